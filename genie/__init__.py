@@ -1,0 +1,52 @@
+"""Genie pulls normalised fields out of documents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from genie.errors import (
+    AmbiguousValueError,
+    DataError,
+    GenieError,
+    ModelError,
+    OptionError,
+    SchemaError,
+    TrainingError,
+)
+from genie.result import Evidence, Result
+from genie.schema import Field
+
+if TYPE_CHECKING:
+    from genie.extractor import Extractor, extract
+    from genie.metrics import evaluate
+    from genie.trainer import train
+
+__all__ = [
+    "AmbiguousValueError",
+    "DataError",
+    "Evidence",
+    "Extractor",
+    "Field",
+    "GenieError",
+    "ModelError",
+    "OptionError",
+    "Result",
+    "SchemaError",
+    "TrainingError",
+    "evaluate",
+    "extract",
+    "train",
+]
+
+# Imported on first use, so that `import genie` loads no torch.
+_HOMES = {
+    "Extractor": "genie.extractor",
+    "extract": "genie.extractor",
+    "evaluate": "genie.metrics",
+    "train": "genie.trainer",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'genie' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,48 @@
+"""The one row shape that serves for training, gold and output."""
+
+import datetime
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+# A label stored as a number, a date or a time stays one, and is aligned and scored by value.
+Label = str | Decimal | datetime.date | datetime.time
+
+
+@dataclass(frozen=True)
+class Row:
+    """A text and its labels.
+
+    fields: each labelled field's values. No values means "not in this text"; a missing name
+        means "not labelled".
+    lists: the fields whose labels were given as lists.
+    origin: where the row came from, for messages: "invoices.csv, row 14".
+    extra: the row's other keys, such as a supplier to group by.
+    error: why extraction failed on this row, in a file of predictions.
+    """
+
+    text: str
+    fields: Mapping[str, tuple[Label, ...]]
+    id: str | None = None
+    lists: frozenset[str] = frozenset()
+    origin: str = ""
+    extra: Mapping[str, object] = field(default_factory=dict)
+    error: str | None = None
+
+
+def label_text(label: Label) -> str:
+    """A label in the form that Genie would write it."""
+    if isinstance(label, Decimal):
+        return format(label, "f")
+    if isinstance(label, datetime.time):
+        return label.isoformat("seconds" if label.second else "minutes")
+    if isinstance(label, datetime.date):
+        return label.isoformat()
+    return label
+
+
+def fingerprint(text: str) -> str:
+    """A short hash by which a model recognises a text that it was trained on."""
+    words = " ".join(text.split())
+    return hashlib.sha256(words.encode(errors="surrogatepass")).hexdigest()[:16]

@@ -1,0 +1,109 @@
+"""What to look for: a field's name, type and shape."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
+from difflib import get_close_matches
+from typing import Any
+
+from genie.errors import SchemaError
+
+TYPES = ("auto", "text", "date", "time", "number", "amount", "duration", "boolean")
+MAX_FIELDS = 1000
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence naming the known word that was probably meant, or nothing."""
+    by_lower = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), by_lower, n=1)
+    return f' Did you mean "{by_lower[close[0]]}"?' if close else ""
+
+
+@dataclass(frozen=True)
+class Field:
+    """One thing to extract.
+
+    name: a label ("due date") or a question ("When is payment due?").
+    type: the form of the value; one of `TYPES`.
+    many: the value is a list, in document order.
+    unique: a list names each value once. By default it does, except for numbers and amounts.
+    choices: the only values allowed.
+    description: a few words on what the field means.
+    """
+
+    name: str
+    type: str = "auto"
+    many: bool = False
+    unique: bool | None = None
+    choices: Sequence[str] | None = None
+    description: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise SchemaError(f'a field needs a name, such as "due date"; got {self.name!r}.')
+        if self.type not in TYPES:
+            raise self._error(
+                f'unknown type "{self.type}".{suggestion(str(self.type), TYPES)} '
+                f"The types are {', '.join(TYPES)}."
+            )
+        if not isinstance(self.many, bool) or not isinstance(self.unique, bool | None):
+            raise self._error('"many" and "unique" must be true or false.')
+        if not isinstance(self.description, str | None):
+            raise self._error(f"the description must be text; got {self.description!r}.")
+        if self.choices is not None:
+            object.__setattr__(self, "choices", self._checked_choices(self.choices))
+
+    def _checked_choices(self, choices: object) -> tuple[str, ...]:
+        if (
+            not isinstance(choices, list | tuple)
+            or not choices
+            or not all(isinstance(choice, str) and choice.strip() for choice in choices)
+        ):
+            raise self._error(
+                f'choices must be a list of strings, such as ["low", "high"]; got {choices!r}.'
+            )
+        if self.type not in ("auto", "text"):
+            raise self._error(f'give choices or the type "{self.type}", not both.')
+        return tuple(dict.fromkeys(choices))
+
+    def _error(self, problem: str) -> SchemaError:
+        return SchemaError(f'field "{self.name}": {problem}')
+
+
+FieldsLike = str | Field | Iterable[str | Field] | Mapping[str, Any]
+
+
+def as_fields(fields: FieldsLike) -> tuple[Field, ...]:
+    """Fields from names, `Field`s, or a mapping from each name to its type or its keys."""
+    if isinstance(fields, str | Field):
+        fields = [fields]
+    if isinstance(fields, Mapping):
+        found = tuple(_from_keys(name, keys) for name, keys in fields.items())
+    elif isinstance(fields, Iterable):
+        found = tuple(field if isinstance(field, Field) else Field(field) for field in fields)
+    else:
+        raise SchemaError(f"fields must be names or Field objects; got {fields!r}.")
+    if len(found) > MAX_FIELDS:
+        raise SchemaError(f"{len(found)} fields is past the limit of {MAX_FIELDS}. Ask in parts.")
+    names = [field.name for field in found]
+    for name in names:
+        if names.count(name) > 1:
+            raise SchemaError(f'field "{name}" is given twice. Keep one.')
+    return found
+
+
+def _from_keys(name: str, keys: object) -> Field:
+    if keys is None:
+        return Field(name)
+    if isinstance(keys, str):
+        return Field(name, type=keys)
+    known = [key.name for key in dataclass_fields(Field) if key.name != "name"]
+    if not isinstance(keys, Mapping):
+        raise SchemaError(f'field "{name}": expected a type, or the keys {", ".join(known)}.')
+    for key in keys:
+        if key not in known:
+            raise SchemaError(
+                f'field "{name}": unknown key "{key}".{suggestion(str(key), known)} '
+                f"The keys are {', '.join(known)}."
+            )
+    return Field(name, **keys)

@@ -1,0 +1,1 @@
+"""Words, windows, alignment and value forms. Nothing here needs torch."""
