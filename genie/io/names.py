@@ -1,0 +1,42 @@
+"""Column and field names, which people type in any letter case."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from genie.rows import Row
+
+
+def name_key(name: str) -> str:
+    """What is left of a name when letter case and spacing are ignored."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
+
+
+def find_name(wanted: str, names: Iterable[str]) -> str | None:
+    """`wanted` as it is spelt among `names`, if it is there."""
+    key = name_key(wanted)
+    alike = [name for name in names if name_key(name) == key]
+    return wanted if wanted in alike else next(iter(alike), None)
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names for a message, which stays short however many there are."""
+    quoted = [f'"{name[:40]}"' for name in names]
+    more = f" and {len(quoted) - 12} more" if len(quoted) > 12 else ""
+    return ", ".join(quoted[:12]) + more or "none"
+
+
+def respell(rows: Sequence[Row], names: Iterable[str]) -> list[Row]:
+    """The rows with each field spelt as in `names`: a column "Total" labels the field "total"."""
+    names = list(names)
+    used = {name for row in rows for name in row.fields}
+    spellings = {name: find_name(name, names) or name for name in used}
+
+    def respelt(row: Row) -> Row:
+        new = {name: name if spellings[name] in row.fields else spellings[name] for name in used}
+        fields = {new[name]: labels for name, labels in row.fields.items()}
+        return replace(row, fields=fields, lists=frozenset(new.get(n, n) for n in row.lists))
+
+    if all(old == new for old, new in spellings.items()):
+        return list(rows)
+    return [respelt(row) for row in rows]

@@ -1,0 +1,128 @@
+"""CSV and TSV, as people and spreadsheets save them."""
+
+import ast
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any
+
+from genie.errors import DataError
+from genie.io.jsonl import parse_json, unique_keys
+from genie.io.lines import MAX_LINE, Record, check_utf8, read_lines
+from genie.io.names import listed, name_key
+
+SEPARATORS = (",", ";", "\t", "|")
+HEADER_WITHIN = 20  # lines
+_NO_SEPARATOR = "\x1f"
+_QUOTING = (
+    'Put a cell that holds a separator, a quote or a line break in "double quotes", '
+    "and double the quotes inside it."
+)
+_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_PRINTED_LIST = re.compile(rf"\[\s*+(?:{_STRING}[\s,]*+)++\]")
+
+
+class Cell(str):
+    """A table's cell: text, unless it is read as a label and spells a list."""
+
+
+def read_table(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+    """One record for each row that is not blank, numbered as a spreadsheet numbers it.
+
+    anchors: column names, any of which marks the header row; the first is the text's.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    lines = read_lines(path)
+    top = list(islice(lines, HEADER_WITHIN))
+    if not "".join(top).strip():
+        return
+    above, separator, header = _find_header(top, anchors, path)
+    try:
+        check_utf8("".join(header))
+        unique_keys([(name, None) for name in header if name])
+    except DataError as error:
+        raise DataError(f"{path}, row {above + 1}: {error}") from None
+    body = chain(top, lines)
+    list(islice(csv.reader(body, delimiter=separator, skipinitialspace=True), above + 1))
+    yield from _read_body(body, separator, header, path, above + 2)
+
+
+def _read_body(
+    lines: Iterable[str], separator: str, header: list[str], path: Path, first: int
+) -> Iterator[Record]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    for number in count(first):
+        origin = f"{path}, row {number}"
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # After a stray quote, no later row's borders can be trusted.
+            raise DataError(f"{origin}: not valid CSV ({error}). {_QUOTING}") from None
+        if _filled(cells):
+            try:
+                yield Record(origin, _name_cells(cells, header))
+            except DataError as error:
+                yield Record(origin, {}, str(error))
+
+
+def _find_header(top: list[str], anchors: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
+    """The number of rows above the header, the separator, and the column names."""
+    keys = {name_key(anchor) for anchor in anchors}
+    found, widest = [], [""]
+    for separator in SEPARATORS:
+        title_width = 0
+        for above, cells in enumerate(csv.reader(top, delimiter=separator, skipinitialspace=True)):
+            # Rows above the header are a title only while they are narrower than the table.
+            if keys & set(map(name_key, cells)) and title_width < max(_filled(cells), 2):
+                found.append((above, separator if len(cells) > 1 else _NO_SEPARATOR, cells))
+                break
+            if _filled(cells) > _filled(widest) and title_width < 2:
+                widest = cells
+            title_width = max(title_width, _filled(cells))
+    if not found:
+        raise DataError(f"{path}: {no_text_column(anchors[0], widest)}")
+    above, separator, cells = min(found, key=lambda header: (header[0], -len(header[2])))
+    return above, separator, [cell.strip() for cell in cells]
+
+
+def no_text_column(wanted: str, found: Sequence[str]) -> str:
+    """The message for a table or a row in which the text cannot be found."""
+    return f'no column "{wanted}". Found: {listed(found)}. Name the text\'s with --text-column.'
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _name_cells(cells: list[str], header: list[str]) -> dict[str, Cell]:
+    check_utf8("".join(cells))
+    if any(header[len(cells) :]) or _filled(cells[len(header) :]):
+        raise DataError(f"{len(cells)} cells under a header of {len(header)}. {_QUOTING}")
+    for column, (name, cell) in enumerate(zip(header, cells, strict=False), 1):
+        row_number = column == 1 and cell.isdigit()  # pandas writes its index with no name
+        if not name and cell.strip() and not row_number:
+            raise DataError(f"column {column} holds a value but has no name. Name it or delete it.")
+    return {name: Cell(cell) for name, cell in zip(header, cells, strict=False) if name}
+
+
+def cell_value(cell: str) -> Any:
+    """The list that a cell spells, in JSON or as Python and NumPy print one; else its text."""
+    cell = cell.strip()
+    if not cell.startswith("["):
+        return cell
+    try:
+        return parse_json(cell)
+    except json.JSONDecodeError:
+        if not cell[1:].lstrip().startswith(("'", '"', "“", "‘", "„")):
+            return cell
+    try:
+        if _PRINTED_LIST.fullmatch(cell):
+            return [ast.literal_eval(item) for item in re.findall(_STRING, cell)]
+    except (SyntaxError, ValueError):
+        pass
+    raise DataError('the cell is not a valid list. Write it as ["A", "B"], with straight quotes.')
