@@ -1,0 +1,68 @@
+"""`genie eval`: score models or files of predictions against labelled rows."""
+
+import argparse
+import json
+from typing import Any
+
+from genie.cli.options import add_shared
+from genie.cli.terminal import tell
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "eval",
+        help="score models or predictions against labelled rows",
+        description="Score models or predictions. Several are compared with the first.",
+        epilog="Example: genie eval test.jsonl --model runs/t5 runs/tagger --report report.html",
+    )
+    parser.add_argument("data", metavar="DATA", help="labelled rows (.jsonl, .csv, .tsv)")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    parser.add_argument(
+        "-m",
+        "--model",
+        metavar="DIR",
+        help="folders or Hub ids (default: the default model)",
+        **several,
+    )
+    parser.add_argument(
+        "--predictions", metavar="FILE", help="rows of answers, as genie extract writes", **several
+    )
+    parser.add_argument(
+        "--match",
+        choices=["strict", "loose"],
+        default="strict",
+        help="strict: values must be identical (the default); loose: case and spaces ignored",
+    )
+    parser.add_argument("--json", action="store_true", help="print the scores as one JSON object")
+    parser.add_argument(
+        "--report", metavar="FILE.html", help="write a page of charts, errors and attention maps"
+    )
+    add_shared(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from genie.metrics import evaluate
+
+    evaluation = evaluate(
+        args.data,
+        args.model,
+        predictions=args.predictions,
+        match=args.match,
+        schema=args.schema,
+        locale=args.locale,
+        reference_date=args.reference_date,
+        text_column=args.text_column,
+        device=args.device,
+        report=args.report,
+    )
+    if args.json:
+        print(json.dumps(evaluation.to_dict(), indent=2))
+    else:
+        from genie.cli.scores import print_scores
+
+        print_scores(evaluation)
+    for note in evaluation.notes:
+        tell(f"Note: {note}")
+    if args.report:
+        tell(f"Wrote {args.report}.")
+    return 0

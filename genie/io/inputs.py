@@ -1,0 +1,93 @@
+"""The documents of an extraction job, one at a time. A bad one does not stop the rest."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, tee
+from pathlib import Path
+
+from genie.errors import DataError
+from genie.io.data import JSON_LINES, TABLES, read_file
+from genie.io.lines import Record
+from genie.io.records import Parts
+from genie.result import Result
+from genie.text.documents import file_hash, read_document, read_stream
+
+STANDARD_INPUT = "-"
+_LOOK_AHEAD = 1000
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text to extract from, or the reason why there is none.
+
+    origin: where it came from, for people: "invoices.csv, row 14".
+    path, sha256: set for a file, which output names instead of repeating its text.
+    """
+
+    origin: str
+    text: str = ""
+    id: str | int | None = None
+    path: Path | None = None
+    sha256: str | None = None
+    error: str | None = None
+
+
+def read_inputs(inputs: Iterable[str], text_column: str | None = None) -> Iterator[Document]:
+    """The documents in text files, in data sets, and on standard input for "-"."""
+    for name in inputs:
+        path = Path(name)
+        is_data = path.suffix.lower() in (*JSON_LINES, *TABLES, ".json")
+        try:
+            if name == STANDARD_INPUT:
+                yield Document("standard input", read_stream(sys.stdin.buffer, "standard input"))
+            elif is_data:
+                for record in read_file(path, [text_column or "text", "sha256"]):
+                    yield _from_record(record, text_column, path.parent)
+            else:
+                yield _from_file(path)
+        except DataError as error:
+            yield Document(name, id=None if is_data else str(path), error=str(error))
+
+
+def readable(documents: Iterable[Document]) -> Iterator[Document]:
+    """The same documents, or an error if none can be read: that is no reason to load a model."""
+    documents, ahead = tee(documents)
+    errors = []
+    for document in islice(ahead, _LOOK_AHEAD):
+        if not document.error:
+            return documents
+        errors.append(document.error)
+    if len(errors) == _LOOK_AHEAD:
+        return documents
+    if not errors:
+        raise DataError("the input has no rows. Add a text.")
+    others = f" The other {len(errors) - 1} cannot be read either." if errors[1:] else ""
+    raise DataError(errors[0] + others)
+
+
+def paired(
+    documents: Iterable[Document], read_many: Callable[[Iterable[str]], Iterator[Result]]
+) -> Iterator[tuple[Document, Result | None]]:
+    """Each document with its result, or with None if it could not be read, lazily and in order."""
+    documents, ahead = tee(documents)
+    results = read_many(document.text for document in ahead if not document.error)
+    for document in documents:
+        yield document, None if document.error else next(results)
+
+
+def _from_file(path: Path) -> Document:
+    text = read_document(path)
+    if not path.is_file():  # a pipe cannot be read again, so its text must be kept
+        return Document(str(path), text, str(path))
+    return Document(str(path), text, str(path), path, file_hash(path))
+
+
+def _from_record(record: Record, text_column: str | None, folder: Path) -> Document:
+    row_id: str | int | None = None
+    try:
+        parts = Parts(record, text_column)
+        row_id = parts.id if type(parts.id) is int else parts.row_id()
+        return Document(record.origin, parts.document(folder), row_id)
+    except DataError as error:
+        return Document(record.origin, id=row_id, error=f"{record.origin}: {error}")
