@@ -1,0 +1,134 @@
+"""Times of day, on the 24-hour clock."""
+
+import re
+
+from genie.text.forms.document import Document
+from genie.text.forms.page import Mention, Page, longest
+from genie.text.forms.phrases import pattern
+
+ROLES = "TPND"
+_START = r"(?<![\d+])(?<!\d[.,:/])(?<!:\d\d:\d\d-)"
+_HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
+_MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
+_CLOCK = r"(?P<clock> ~ (?:o'?[ ]?clock|uhr|en\spunto)\b )"
+_BEFORE = r"(?: (?P<before>P_*+) ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
+_AFTER = r"(?: ~ (?P<after>[PT]_*+) (?: \s (?P<also>P_*+) )? )?"
+_HOURS = r"(?: ~ (?:(?P<unit>D_*+)|h\b) )?"
+# Each form, and whether it is a time with no "pm", "o'clock" or the like to say so.
+_FORMS = [
+    (pattern(f"{_BEFORE} {_START} (?:{source}) {_AFTER}"), is_plain)
+    for source, is_plain in (
+        (
+            rf"""(?P<hour>\d\d?) [ ]?:[ ]? (?P<minute>\d\d) (?::(?P<second>\d\d)(?:\.\d{{1,9}})?)?
+            (?!:?\d) {_CLOCK}?""",
+            True,
+        ),
+        (rf"(?P<hour>\d\d?) \. (?P<minute>\d\d) (?![.,]?\d) {_CLOCK}?", False),
+        (rf"(?P<hour>\d\d?) (?P<minute>\d\d) (?!\d) {_CLOCK}?", False),
+        (rf"{_HOUR} {_CLOCK}? {_HOURS} (?: [ -] (?:oh[ -])? {_MINUTE} (?![.,:]\d) )?", False),
+        (
+            rf"""(?: (?:a\s)? (?P<part>half|quarter|viertel) | {_MINUTE} (?P<minutes>~D_*+)? ) [\s-]~
+            (?: past|after|nach | (?P<back>to|till?|before|vor) ) [\s-]~ {_HOUR} (?!:\d) {_CLOCK}?""",
+            True,
+        ),
+        (rf"(?P<back>(?P<part>halb)) \s {_HOUR} {_CLOCK}?", True),
+        (
+            rf"""{_HOUR} {_HOURS} \s (?: y|et | (?P<back>menos|moins(?:\sle)?) ) \s
+            (?: (?P<part>media|demie?|cuarto|quart)\b | {_MINUTE} (?P<loose>) )""",
+            True,
+        ),
+    )
+]
+_SUFFIXED = pattern(r"""
+    (?P<hour>\d\d?) (?: [ ]?h[ ]? (?P<minute>\d\d)(?![.,:]?\d|[ ]?m) | h\b
+    | ~ [시時](?!간) (?: ~ (?: (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)? | (?P<part>반) ) )? )
+""")
+_PERIOD_BEFORE = pattern(r"(?P<before>P_*+) ~ \Z")
+_PERIOD_AFTER = pattern(r"~ (?P<after>P_*+)")
+_INTRODUCED = re.compile(r"\b(?:at|um|a las?|a|vers|godz\.?|godzinie|godzina|o|в)\s\Z")
+_QUARTERS = ("quarter", "viertel", "cuarto", "quart")
+
+
+def find_times(page: Page, document: Document) -> list[Mention]:
+    found = [
+        Mention(*match.span(), readings)
+        for form, is_plain in _FORMS
+        for match in form.finditer(page.mask)
+        if (readings := _read(page, match, is_plain, document)) is not None
+    ]
+    for match in _SUFFIXED.finditer(page.folded):
+        start, end = match.span()
+        if re.search(r"\d[.,:]?\Z", page.folded[max(0, start - 2) : start]):
+            continue
+        period = None
+        if before := _PERIOD_BEFORE.search(page.mask, max(0, start - 12), start):
+            start, period = before.start(), page.value(before, "before")
+        elif after := _PERIOD_AFTER.match(page.mask, end):
+            end, period = after.end(), page.value(after, "after")
+        minute = 30 if match["part"] else int(match["minute"] or match["korean"] or 0)
+        twelve = "시" in match[0] and match["hour"][0] != "0"
+        readings = _readings(int(match["hour"]), minute, match["second"], period, twelve)
+        found.append(Mention(start, end, readings))
+    return longest(found, len(page.text))
+
+
+def _read(
+    page: Page, match: re.Match[str], is_plain: bool, document: Document
+) -> tuple[str, ...] | None:
+    """None where the words are no time; no readings where they are one that cannot be read."""
+    parts = match.groupdict()
+    hour, minute = page.value(match, "hour"), page.value(match, "minute") or 0
+    period = page.value(match, "after") if parts["after"] else page.value(match, "before")
+    is_named = parts["hour"].startswith("T")
+    if is_named or isinstance(period, int):  # noon or midnight
+        period = "am" if (hour if is_named else period) == 0 else "pm"
+        hour = hour or 12
+    if parts.get("unit") and page.value(match, "unit")[0] != "hour":
+        return None
+    if not (period or parts.get("clock")) and (not is_plain or parts.get("loose") is not None):
+        introduced = _INTRODUCED.search(page.folded, max(0, match.start() - 10), match.start())
+        if not (introduced and (parts["minute"] or parts.get("unit")) and not match[0].isdecimal()):
+            return None
+    if (
+        parts["before"]
+        and not parts["after"]
+        and period in ("am", "pm")
+        and page.folded[match.start()].isascii()
+    ):
+        return None
+    if parts.get("part"):
+        minute = 15 if parts["part"] in _QUARTERS else 30
+    elif "minutes" in parts and not parts["minutes"]:
+        # "9 to 5" is a range, and "two to three" a guess.
+        if parts["back"] and (parts["minute"].isdecimal() or minute not in (5, 10, 20, 25)):
+            return None
+    elif "back" not in parts and parts["minute"] and minute < 10 and len(parts["minute"]) == 1:
+        return None
+    if minute > 59:
+        return ()
+    twelve = parts["hour"][0] != "0" and (
+        not parts["hour"].isdecimal() or document.languages[0] in ("en", "es", "ko")
+    )
+    minute = -minute if parts.get("back") else minute
+    return _readings(hour, minute, parts.get("second"), period, twelve)
+
+
+def _readings(
+    hour: int, minute: int, second: str | None, period: str | None, twelve: bool
+) -> tuple[str, ...]:
+    """minute: negative for minutes before the hour. twelve: the clock may be a 12-hour one."""
+    if hour > 24 or minute > 59 or int(second or 0) > 59 or (hour == 24 and minute > 0):
+        return ()
+    if period is None:
+        # A bare "half past five" is seldom meant of the small hours.
+        hours = [hour, hour + 12] if twelve and 1 <= hour <= 6 else [hour]
+    elif hour > 12 or hour == 0:
+        hours = [] if hour > 12 and period in ("am", "morning") else [hour]
+    elif hour == 12:
+        is_noon = period in ("pm", "afternoon") or (period == "morning" and minute < 0)
+        hours = [12, 0] if period == "evening" and minute >= 0 else [12 if is_noon else 0]
+    else:
+        is_early = period in ("am", "morning") or (period == "night" and hour < 6)
+        hours = [hour if is_early else hour + 12]
+    clocks = (divmod((60 * hour + minute) % 1440, 60) for hour in hours)
+    return tuple(f"{h:02}:{m:02}" + (f":{second:0>2}" if second else "") for h, m in clocks)

@@ -1,0 +1,378 @@
+"""Values are read in their canonical forms. In each text, «» mark the quote."""
+
+from datetime import date, datetime
+
+import pytest
+
+from genie.errors import OptionError
+from genie.text.forms import KINDS, Conventions, Mention, Normaliser, kinds_of
+
+TUESDAY = date(2027, 6, 15)
+
+
+def quoted(marked, **conventions):
+    text = marked.replace("«", "").replace("»", "")
+    span = (marked.index("«"), marked.index("»") - 1) if "«" in marked else (0, len(text))
+    return Normaliser(text, Conventions(**conventions)), *span
+
+
+def read(marked, kind, **conventions):
+    normaliser, start, end = quoted(marked, **conventions)
+    mention = normaliser.read(start, end, kind)
+    return mention and " | ".join(mention.readings)
+
+
+def table(rows):
+    """Rows of `text => readings`, with nothing after the arrow for no value."""
+    pairs = [row.strip().split(" =>") for row in rows.strip().split("\n")]
+    cases = [(text.replace("↵", "\n"), expected.strip() or None) for text, expected in pairs]
+    return pytest.mark.parametrize(("text", "expected"), cases)
+
+
+@table("""
+    signed on 14 July 2031 => 2031-07-14
+    July 14th, 2031 => 2031-07-14
+    this 21st day of October, 2030 => 2030-10-21
+    THE TWENTY-FIRST DAY OF OCTOBER, 2030 => 2030-10-21
+    the second of May, nineteen eighty-four => 1984-05-02
+    June first, two thousand and nine => 2009-06-01
+    Sept. 9,↵  2028 => 2028-09-09
+    Friday, 7 Jan 2028 => 2028-01-07
+    07-Jan-28 => 2028-01-07
+    07JAN2028 => 2028-01-07
+    7 Jan '69 => 1969-01-07
+    05 MAR 18 18:24 => 2018-03-05
+    2028-01-07T09:15:00Z => 2028-01-07
+    2028/1/7 => 2028-01-07
+    ２０２８年１月７日 => 2028-01-07
+    20280107 => 2028-01-07
+    from «14 July» 2031 => 2031-07-14
+    in November 2012 => 2012-11
+    11/2012 => 2012-11
+    on 29 February => --02-29
+    on June 5 two people came => --06-05
+    founded in «1987» => 1987
+    Mar-26 => --03-26 | 2026-03
+    31 February 2028 =>
+    2028-13-01 =>
+    Clause 3 may apply =>
+    3-5 June 2028 =>
+    June 3-5, 2028 =>
+    1 June 2028 or 2 June 2028 =>
+    ten days after 1 June 2028 =>
+    tomorrow =>
+    17 października 2029 r. => 2029-10-17
+    8 марта 2029 года => 2029-03-08
+    2029년 3월 8일까지 => 2029-03-08
+    am 8. März 2029 => 2029-03-08
+    le 1er août 2029 => 2029-08-01
+    el ocho de marzo de 2029 => 2029-03-08
+    The form was signed in the spring, on «8 kwietnia 2029». => 2029-04-08
+""")
+def test_dates(text, expected):
+    assert read(text, "date") == expected
+
+
+@table("""
+    06/07/2029 => 2029-07-06 | 2029-06-07
+    06/06/29 => 2029-06-06
+    19/07/2029 => 2029-07-19
+    Sent 07/19/2029, due «06/07/2029» => 2029-06-07
+    Sent 19.07.2029, due «06.07.2029» => 2029-07-06
+    19/07/2029 and 07/19/2029 and «06/07/2029» => 2029-07-06 | 2029-06-07
+    Pay £12 by «06/07/2029» => 2029-07-06
+    Pay RM 12.00 by «06/07/2029» => 2029-07-06
+    Pay USD 12 by «06/07/2029» => 2029-06-07
+    Pay $12 by «06/07/2029» => 2029-07-06 | 2029-06-07
+    TOP 10 UNTIL «06/07/2029» => 2029-07-06 | 2029-06-07
+    Die Ware kommt am «06.07.2029» => 2029-07-06
+    It is due on «06.07.2029» => 2029-07-06 | 2029-06-07
+    납기일 «29.07.06» => 2029-07-06
+""")
+def test_day_order(text, expected):
+    assert read(text, "date") == expected
+
+
+@table("""
+    tomorrow => 2027-06-16
+    the day after tomorrow => 2027-06-17
+    this Friday => 2027-06-18
+    next Monday => 2027-06-21
+    next Friday => 2027-06-18 | 2027-06-25
+    Friday next week => 2027-06-25
+    last Thursday => 2027-06-10
+    the 11th of this month => 2027-06-11
+    the 31st of this month =>
+    next month => 2027-07
+    4 May next year => 2028-05-04
+    4 May => --05-04
+    in three weeks => 2027-07-06
+    2 days ago => 2027-06-13
+    two days after tomorrow => 2027-06-18
+    next week =>
+    übermorgen => 2027-06-17
+    pasado mañana => 2027-06-17
+    wczoraj => 2027-06-14
+    через 2 дня => 2027-06-17
+    다음 주 금요일 => 2027-06-25
+""")
+def test_relative_dates(text, expected):
+    assert read(text, "date", reference_date=TUESDAY) == expected
+
+
+@table("""
+    at 18:05 => 18:05
+    9:15 => 09:15
+    2028-01-07T09:15:42+02:00 => 09:15:42
+    6.45 P.M. => 18:45
+    12 am => 00:00
+    12:10pm => 12:10
+    at «7»:20 pm => 19:20
+    half past eight in the evening => 20:30
+    half past 10 => 10:30
+    half past four => 04:30 | 16:30
+    quarter to 6 pm => 17:45
+    a quarter to one in the afternoon => 12:45
+    ten to nine in the morning => 08:50
+    20 minutes past 3 pm => 15:20
+    seven forty-five pm => 19:45
+    evening 5:30 => 17:30
+    afternoon 3 => 15:00
+    5 o'clock in the morning => 05:00
+    11 at night => 23:00
+    2 at night => 02:00
+    12 noon => 12:00
+    midnight => 00:00
+    9 to 5 pm =>
+    25:10 =>
+    14:30 am =>
+    12.50 =>
+    3 people =>
+    um 12:30 am Montag => 12:30
+    um 17.30 Uhr => 17:30
+    halb acht abends => 19:30
+    à 18h45 => 18:45
+    huit heures et demie du soir => 20:30
+    a las cinco y cuarto de la tarde => 17:15
+    o godz. 17.30 => 17:30
+    в 7 часов вечера => 19:00
+    오후 3시 20분에 => 15:20
+""")
+def test_times(text, expected):
+    assert read(text, "time") == expected
+
+
+@table("""
+    7,654.30 => 7654.30
+    7.654,30 => 7654.30
+    «7.654»,30 => 7654.30
+    7'654.30 => 7654.30
+    7\u202f654,30 => 7654.30
+    7 654,30 => 7654.30
+    the sum is «7 654.30» => 7654.30
+    Pens «2» 150.00 => 2
+    Pens 2 «150.00» => 150.00
+    12,34,567 => 1234567
+    ٤٢ => 42
+    ４２．５ => 42.5
+    $.75 => 0.75
+    Rs.500 => 500
+    RM9.00 => 9.00
+    −3.5 => -3.5
+    -$40 => -40
+    $(1,200.00) => -1200.00
+    4.20- => -4.20
+    10-«20» => 20
+    minus six => -6
+    $«4.2» billion => 4200000000
+    €3m => 3000000
+    45k => 45000
+    3 lakh => 300000
+    2½ => 2.5
+    2 3/4 => 2.75
+    a hundred and six => 106
+    twelve hundred => 1200
+    two million three hundred thousand and five => 2300005
+    three point one four => 3.14
+    two point five million => 2500000
+    one and a half million => 1500000
+    two dozen => 24
+    forty (40) => 40
+    forty (50) =>
+    Six Hundred Dollars ($600.00) => 600.00
+    five dollars and ten cents => 5.10
+    on 14.07.«2031» => 2031
+    on 14 July «2031» => 2031
+    two thirds =>
+    3/7 =>
+    1.2.3 =>
+    1e5 =>
+    4 or 5 =>
+    we met once =>
+    dreitausendzweihundertelf => 3211
+    1,5 Mio. Euro => 1500000
+    quatre-vingt-douze => 92
+    un total de 50 => 50
+    veintiún mil => 21000
+    dos mil millones => 2000000000
+    dwieście trzydzieści tysięcy => 230000
+    две тысячи сорок => 2040
+    1억 2천만 원 => 120000000
+    3만 5000원 => 35000
+    삼만오천원 => 35000
+""")
+def test_numbers(text, expected):
+    assert read(text, "number") == expected
+    assert read(text, "amount") == expected
+
+
+@table("""
+    4.750 => 4750 | 4.750
+    4,750 => 4750 | 4.750
+    0.750 => 0.750
+    «4.750» / 12,50 => 4750
+    «4.750» / 12.50 => 4.750
+    «4.750» / 12,50 / 3.75 => 4750 | 4.750
+    The hall seats «4,750» => 4750
+    Der Saal hat nach Abschnitt 3.1 «4.750» Plätze => 4750
+    La sala es para «4.750» => 4750 | 4.750
+    4.750 zł => 4750
+    4.750 EUR => 4750
+    $4,750 => 4750
+    $4.750 => 4.750
+    El precio es $«4.750» => 4750
+    The price is «4.750» EUR => 4750 | 4.750
+    KWD 4.750 => 4.750
+""")
+def test_decimal_mark(text, expected):
+    assert read(text, "number") == expected
+
+
+@table("""
+    a period of three (3) years => 3 years
+    TWENTY-FOUR (24)↵MONTHS => 24 months
+    within «45» days => 45 days
+    45 «days» => 45 days
+    a two-year term => 2 years
+    one (1) year(s) => 1 year
+    for a week => 1 week
+    half an hour => 0.5 hours
+    two and a half years => 2.5 years
+    an hour and a half => 1.5 hours
+    ten business days => 10 business days
+    1 hour and 20 minutes => 1 hour 20 minutes
+    90 min => 90 min
+    2-3 weeks =>
+    three (4) years =>
+    twice a year =>
+    45 crates =>
+    zwölf Monate => 12 Monate
+    14 dni roboczych => 14 dni roboczych
+    trois ans => 3 ans
+    трёх месяцев => 3 месяцев
+    8 марта 2029 года =>
+    6개월 동안 => 6 개월
+""")
+def test_durations(text, expected):
+    assert read(text, "duration") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "unit"),
+    [
+        ("raised $4.2 billion.", "4.2 billion", "$"),
+        ("🧾 7.654,30 EUR", "7.654,30", "EUR"),
+        ("it costs a $5 fee", "5", "$"),
+        ("weighs 12kg", "12", "kg"),
+        ("up 7 %", "7", "%"),
+        ("сто рублей", "сто", "рублей"),
+        ("put 5 in the box", "5", None),
+    ],
+)
+def test_the_span_is_the_number_and_the_unit_is_beside_it(text, number, unit):
+    (mention,) = Normaliser(text).mentions("amount")
+    assert (text[mention.start : mention.end], mention.unit) == (number, unit)
+
+
+def test_brackets_and_letters_that_leave_an_amount_in_doubt():
+    assert read("Net (1,200.00)", "amount") is None
+    assert read("about 5m", "amount") is None
+    assert read("about 5m", "number") == "5"
+
+
+def test_offsets_are_the_documents():
+    text = "x " * 900 + "by 14 July 2031."
+    assert Normaliser(text).read(1806, 1810, "date") == Mention(1803, 1815, ("2031-07-14",))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_nothing_is_read_from_nothing(kind):
+    assert Normaliser("").mentions(kind) == []
+    assert Normaliser("12 days").read(1, 1, kind) is None
+
+
+def test_a_locale_comes_before_the_document():
+    assert read("19/07/2029 «06/07/2029»", "date", locale="en-US") == "2029-06-07"
+    assert read("19/07/2029", "date", locale="en_US") == "2029-07-19"
+    assert read("06/07/2029", "date", locale="en") == "2029-07-06 | 2029-06-07"
+    assert read("The hall seats 4.750", "number", locale="de") == "4750"
+
+
+@pytest.mark.parametrize("day", ["2027-06-15", datetime(2027, 6, 15, 8), TUESDAY])
+def test_a_reference_date_is_converted(day):
+    assert Conventions(reference_date=day).reference_date == TUESDAY
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"locale": "xx_YY"}, {"locale": ""}, {"locale": "../en"}, {"locale": 7}]
+    + [{"reference_date": day} for day in ("15/06/2027", "", 2027)],
+)
+def test_bad_conventions_name_the_remedy(options):
+    with pytest.raises(OptionError, match=r"such as|year-month-day"):
+        Conventions(**options)
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "expected"),
+    [
+        ("delivery_date", "Friday, 7 Jan 2028", ("date", "2028-01-07")),
+        ("invoiceDate", "19/07/2029 10:15", ("date", "2029-07-19")),
+        ("When does it open?", "at 9 am", ("time", "09:00")),
+        ("When does it open?", "7 Jan 2028 at 9 am", None),
+        ("How much is owed?", "EUR 7.654,30", ("amount", "7654.30")),
+        ("amount due", "$1,000.05", ("amount", "1000.05")),
+        ("number of guests", "twelve", ("number", "12")),
+        ("notice period", "sixty (60) days", ("duration", "60 days")),
+        ("payment due", "7 Jan 2028", ("date", "2028-01-07")),
+        ("payment", "30 days", None),
+        ("invoice number", "1,234", None),
+        ("tax_id", "12.345", None),
+        ("total", "007", None),
+        ("version", "1.10", None),
+        ("title", "7 Jan 2028", None),
+        ("date", "whichever working day follows 7 Jan 2028", None),
+        ("total", "not yet known", None),
+    ],
+)
+def test_auto_needs_the_label_and_the_value_to_agree(label, text, expected):
+    found = Normaliser(text).auto(label, 0, len(text))
+    assert (found and (found[0], *found[1].readings)) == expected
+
+
+@table("""
+    2031-07-14 => date
+    2031-07 => date
+    --07-14 => date
+    2031-02-30 =>
+    18:05 => time
+    9.00 => number amount
+    -3 => number amount
+    007 =>
+    1,000 =>
+    6 weeks => duration
+    6 miesięcy => duration
+    6 crates =>
+""")
+def test_kinds_of(text, expected):
+    assert kinds_of(text) == tuple((expected or "").split())
