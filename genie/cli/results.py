@@ -5,8 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
@@ -78,13 +80,17 @@ def _writer(out: Path | None, as_json: bool) -> Iterator[Write]:
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
         with out.open("w", encoding="utf-8", newline="") as file:
-            yield lambda *row: print(json_line(*row, out.parent), file=file, flush=True)
+            yield partial(_print_line, file, out.parent)
     elif as_json or not sys.stdout.isatty():
         if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe may default to a local code page
             sys.stdout.reconfigure(encoding="utf-8")
-        yield lambda *row: print(json_line(*row, Path()), flush=True)
+        yield partial(_print_line, sys.stdout, Path())
     else:
         yield _print_table
+
+
+def _print_line(file: TextIO, folder: Path, document: Document, result: Result | None) -> None:
+    print(json_line(document, result, folder), file=file, flush=True)
 
 
 def _print_table(document: Document, result: Result | None) -> None:

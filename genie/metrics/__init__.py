@@ -1,5 +1,7 @@
 """Scores, intervals and the HTML report."""
 
+from genie.metrics.evaluation import evaluate
 from genie.metrics.matching import f1_score
+from genie.metrics.scores import Evaluation
 
-__all__ = ["f1_score"]
+__all__ = ["Evaluation", "evaluate", "f1_score"]

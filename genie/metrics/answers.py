@@ -1,0 +1,154 @@
+"""The answers to be scored, one for each gold row, from a model or from predictions."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from genie.errors import DataError, SchemaError
+from genie.io import read_predictions
+from genie.io.names import find_name, listed
+from genie.io.output import quotes_in, result_keys
+from genie.metrics.matching import values_of
+from genie.result import Evidence, Result
+from genie.rows import Label, Row, fingerprint
+from genie.schema import Field
+
+if TYPE_CHECKING:
+    from genie.extractor import Extractor
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One document's predicted values and their evidence, by gold field name."""
+
+    fields: Mapping[str, Sequence[Label]]
+    evidence: Mapping[str, Sequence[Evidence]]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """rows: None for a document with no prediction, or one that failed.
+
+    explain: reads a text again, this time with attention.
+    """
+
+    rows: Sequence[Answer | None]
+    notes: list[str] = field(default_factory=list)
+    documents_per_second: float | None = None
+    trained_on_rows: int | None = None
+    explain: Callable[[str], Answer] | None = None
+
+
+def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Field]) -> Answers:
+    """Run the model over the gold texts, timing all but its loading."""
+    own = [known.name for known in extractor.fields]
+    asked = {
+        wanted.name: replace(wanted, name=name)
+        for wanted in fields
+        if (name := find_name(wanted.name, own) if own else wanted.name)
+    }
+    unknown = listed(wanted.name for wanted in fields if wanted.name not in asked)
+    if not asked:
+        raise SchemaError(f"the data labels {unknown}, but the model's fields are {listed(own)}.")
+    request = list(asked.values())
+
+    def answer(result: Result) -> Answer:
+        values = {name: values_of(result.fields[sent.name]) for name, sent in asked.items()}
+        return Answer(values, {name: result.evidence[sent.name] for name, sent in asked.items()})
+
+    started = time.perf_counter()
+    rows = list(map(answer, extractor.read_many((row.text for row in gold), request)))
+    speed = len(gold) / max(time.perf_counter() - started, 1e-9)
+    seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
+    notes = []
+    if seen:
+        notes.append(f"trained on {seen:,} of these {len(gold):,} rows, so its scores run high.")
+    if len(asked) < len(fields):
+        notes.append(
+            f"does not know {unknown}, which count as missed. --schema scores fewer fields."
+        )
+
+    def explain(text: str) -> Answer:
+        return answer(extractor.read(text, request, attention=True))
+
+    return Answers(rows, notes, speed, seen, explain)
+
+
+def from_predictions(
+    data: Any, gold: Sequence[Row], names: Sequence[str], text_column: str | None
+) -> Answers:
+    """Join a file, rows or `Result`s to the gold rows."""
+    if isinstance(data, Iterable) and not isinstance(data, str | PathLike | Mapping):
+        is_table = hasattr(data, "iloc") or hasattr(data, "features")
+        data = data if is_table else [result_keys(r) if isinstance(r, Result) else r for r in data]
+    predicted = read_predictions(data, names, text_column=text_column)
+    given = list(dict.fromkeys(name for row in predicted for name in row.fields))
+    if given and not set(given) & set(names):
+        raise DataError(
+            f"{predicted[0].origin}: the predictions have the fields {listed(given)}, but the "
+            f"data labels {listed(names)}. Use the same names."
+        )
+    by_id = all(row.id is not None or row.error for row in (*gold, *predicted))
+    joined = _join_by_id(gold, predicted) if by_id else _join_by_position(gold, predicted)
+    rows = [
+        _answer(row, wanted.text) if row and not row.error else None
+        for wanted, row in zip(gold, joined, strict=True)
+    ]
+    notes = []
+    if lacking := rows.count(None):
+        notes.append(f"no answer for {lacking:,} of {len(gold):,} rows, which count as missed.")
+    if (
+        spare := sum(row.id is not None for row in predicted) - sum(map(bool, joined))
+        if by_id
+        else 0
+    ):
+        notes.append(f"ids that are not in the data, and so are not scored: {spare:,}.")
+    return Answers(rows, notes)
+
+
+def _answer(row: Row, text: str) -> Answer:
+    written = row.extra.get("evidence")
+    entries = written.items() if isinstance(written, Mapping) else ()
+    evidence = {find_name(str(n), row.fields) or n: quotes_in(found, text) for n, found in entries}
+    return Answer(row.fields, evidence)
+
+
+def _index(rows: Sequence[Row]) -> dict[str | None, Row]:
+    index: dict[str | None, Row] = {}
+    for row in rows:
+        if row.id in index:
+            raise DataError(
+                f'{row.origin}: the id "{row.id}" is also used in {index[row.id].origin}. '
+                "Give each row its own."
+            )
+        if row.id is not None:
+            index[row.id] = row
+    return index
+
+
+def _join_by_id(gold: Sequence[Row], predicted: Sequence[Row]) -> list[Row | None]:
+    wanted, given = _index(gold), _index(predicted)
+    if given and not given.keys() & wanted.keys():
+        raise DataError(
+            f"{predicted[0].origin}: none of the predictions' ids ({listed(map(str, given))}) is "
+            f"in the data ({listed(map(str, wanted))}). Use the same ids, or none."
+        )
+    return [given.get(row.id) for row in gold]
+
+
+def _join_by_position(gold: Sequence[Row], predicted: Sequence[Row]) -> list[Row | None]:
+    _index(predicted)
+    remedy = 'Give every row an "id" in both, or keep the rows in the same order.'
+    if len(predicted) > len(gold):
+        raise DataError(
+            f"{predicted[len(gold)].origin}: more predictions than the data's {len(gold):,} "
+            f"rows. {remedy}"
+        )
+    texts = {row.text for row in gold} - {""}
+    for wanted, row in zip(gold, predicted, strict=False):
+        other_id = None not in (row.id, wanted.id) and row.id != wanted.id
+        if other_id or (row.text != wanted.text and row.text in texts):
+            raise DataError(f"{row.origin}: not the same document as {wanted.origin}. {remedy}")
+    return [*predicted, *[None] * (len(gold) - len(predicted))]

@@ -1,0 +1,43 @@
+"""How far an F1 could move on other documents like these, and whether two F1s really differ.
+
+Documents are the unit of resampling, since the fields of one document fail together.
+`counts` is always (documents, 3): the correct, gold and predicted values in each.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genie.metrics.matching import f1_from
+
+RESAMPLES = 2000
+SEED = 12345
+
+Counts = NDArray[np.float64]
+
+
+def bootstrap(counts: Counts) -> NDArray[np.float64]:
+    """The F1 of each resample. Every model draws the same documents, so the draws are paired."""
+    random, size = np.random.default_rng(SEED), len(counts)
+    draws = (
+        np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
+    )
+    return np.array([f1_from(*(times @ counts)) for times in draws])
+
+
+def interval(samples: NDArray[np.float64]) -> tuple[float, float]:
+    """The central 95% of the samples."""
+    low, high = np.percentile(samples, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def p_value(first: Counts, second: Counts) -> float:
+    """Approximate randomisation: how often swapping answers by a coin gives so wide a gap."""
+    random, change = np.random.default_rng(SEED), second - first
+    first_total, second_total = first.sum(0), second.sum(0)
+
+    def gap(moved: Counts) -> float:
+        return abs(f1_from(*(first_total + moved)) - f1_from(*(second_total - moved)))
+
+    observed = gap(np.zeros(3)) - 1e-9
+    swaps = (random.integers(2, size=len(change)) @ change for _ in range(RESAMPLES))
+    return (1 + sum(bool(gap(moved) >= observed) for moved in swaps)) / (1 + RESAMPLES)

@@ -1,0 +1,62 @@
+"""Whether a value stands in a text as it is, and where."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from genie.metrics.matching import Match, value_key
+from genie.rows import Label, label_text
+from genie.text.forms import Mention, Normaliser, kinds_of
+
+Span = tuple[int, int]
+
+
+def locate(label: Label, text: str, match: Match) -> Span | None:
+    """The first place where copying would give the value under the matching rule."""
+    value = label_text(label)
+    start = text.find(value)
+    if start >= 0 and _stands_alone(text, start, start + len(value)):
+        return start, start + len(value)
+    for found in _pattern(label, match).finditer(text):
+        if found[0] and _stands_alone(text, *found.span()):
+            return found.span()
+    return None
+
+
+def sources(label: Label, text: str) -> list[Span]:
+    """The places that the normalisers can read as this date, time, number or duration."""
+    value, number = label_text(label), value_key(label)
+    return [
+        (mention.start, mention.end)
+        for kind in kinds_of(value)[:1]
+        for mention in _mentions(text, kind)
+        if value in mention.readings
+        or (number is not None and number in map(value_key, mention.readings))
+    ]
+
+
+@lru_cache(maxsize=4)  # one document's kinds, for all of its fields
+def _mentions(text: str, kind: str) -> list[Mention]:
+    return Normaliser(text).mentions(kind)
+
+
+def _pattern(label: Label, match: Match) -> re.Pattern[str]:
+    value = label_text(label)
+    if isinstance(label, Decimal):
+        whole, _, decimals = value.partition(".")
+        decimals = decimals.rstrip("0")
+        return re.compile(rf"{whole}\.{decimals}0*" if decimals else rf"{whole}(?:\.0+)?")
+    if match == "loose":
+        return re.compile(r"\s*+".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
+    return re.compile(r"\s++".join(map(re.escape, value.split())))
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    borders = (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
+    return not any(len(pair) == 2 and _one_word(*pair) for pair in borders)
+
+
+def _one_word(left: str, right: str) -> bool:
+    """Scripts without letter case are let off, since most do not space their words or endings."""
+    cased = left.lower() != left.upper() and right.lower() != right.upper()
+    return cased or (left.isdigit() and right.isdigit())

@@ -1,0 +1,128 @@
+"""What an evaluation returns. Every score runs from 0 to 100."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from genie.errors import OptionError
+from genie.metrics.matching import RULES, Match
+
+
+@dataclass(frozen=True)
+class Score:
+    """Micro precision, recall and F1, and the counts of values behind them."""
+
+    f1: float
+    precision: float
+    recall: float
+    correct: int
+    gold: int
+    predicted: int
+
+
+@dataclass(frozen=True)
+class FieldScore(Score):
+    """exact_match: the share of labelled fields whose whole answer is right.
+
+    absent_accuracy: the same among those labelled absent; None where there are none.
+    errors: how many errors there are of each kind.
+    """
+
+    exact_match: float
+    absent_accuracy: float | None
+    errors: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A model's F1 less the first model's, with a paired 95% interval and a two-sided test."""
+
+    baseline: str
+    f1: float
+    interval: tuple[float, float]
+    p_value: float
+
+
+@dataclass(frozen=True)
+class ModelScore(FieldScore):
+    """One model's scores over all the fields, or those of one set of predictions.
+
+    f1_interval: a 95% bootstrap interval.
+    document_match: the share of documents with every labelled field right.
+    in_text, rewritten: for gold values that stand in the text, and for those that do not.
+    unanswered_rows: rows with a failed prediction or none.
+    trained_on_rows, documents_per_second: None for predictions.
+    signatures: sacreBLEU's record of the settings behind `chrf` and `bleu`.
+    """
+
+    name: str
+    f1_interval: tuple[float, float]
+    f1_strict: float
+    f1_loose: float
+    document_match: float
+    chrf: float | None
+    bleu: float | None
+    fields: dict[str, FieldScore]
+    in_text: Score
+    rewritten: Score
+    unanswered_rows: int
+    trained_on_rows: int | None
+    documents_per_second: float | None
+    signatures: dict[str, str]
+    difference: Difference | None = None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The scores of one model or of several, in the order given.
+
+    notes: what a reader should know before trusting the scores.
+    """
+
+    match: Match
+    rows: int
+    models: tuple[ModelScore, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> ModelScore:
+        """The scores of the only model."""
+        if len(self.models) > 1:
+            raise OptionError(f"{len(self.models)} models were scored. Pick one: .models[0].f1")
+        return self.models[0]
+
+    @property
+    def f1(self) -> float:
+        return self.model.f1
+
+    @property
+    def precision(self) -> float:
+        return self.model.precision
+
+    @property
+    def recall(self) -> float:
+        return self.model.recall
+
+    @property
+    def fields(self) -> dict[str, FieldScore]:
+        return self.model.fields
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `genie eval --json` prints. Several models' scores are listed under "models"."""
+        models = [asdict(model, dict_factory=_with_lists) for model in self.models]
+        scores = models[0] if len(models) == 1 else {"models": models}
+        settings = {"match": self.match, "match_rule": RULES[self.match], "rows": self.rows}
+        return {**settings, **scores, "notes": list(self.notes)}
+
+    def __getitem__(self, key: str) -> Any:
+        return self.to_dict()[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.to_dict()
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{model.name}: F1 {model.f1:.1f}" for model in self.models)
+        return f"<Evaluation of {self.rows:,} rows, {self.match} match. {scores}>"
+
+
+def _with_lists(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in items}

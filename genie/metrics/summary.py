@@ -1,0 +1,64 @@
+"""The figures that the terminal and the report both show, formatted once."""
+
+from collections.abc import Callable
+
+from genie.metrics.matching import RULES
+from genie.metrics.scores import Evaluation, ModelScore, Score
+
+
+def figure(score: float | None) -> str:
+    return "–" if score is None else f"{score:.1f}"
+
+
+def f1_figure(score: Score) -> str:
+    """A dash where there was nothing to find and nothing was found."""
+    return figure(score.f1 if score.gold or score.predicted else None)
+
+
+def heading(evaluation: Evaluation) -> str:
+    """How much was scored, and by which rule."""
+    rows, values = evaluation.rows, evaluation.models[0].gold
+    return (
+        f"{rows:,} row{'s' * (rows != 1)}, {values:,} gold value{'s' * (values != 1)}. "
+        f"Matching is {evaluation.match}: {RULES[evaluation.match]}."
+    )
+
+
+def summary(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Each measure with its figure for each model. One that no model has is left out."""
+    other = "loose" if evaluation.match == "strict" else "strict"
+    first = evaluation.models[0]
+
+    def recall(score: Score) -> str:
+        return figure(score.recall if score.gold else None)
+
+    measures: dict[str, Callable[[ModelScore], object]] = {
+        f"F1, {evaluation.match}": lambda m: figure(m.f1),
+        "95% interval": lambda m: "{:.1f} to {:.1f}".format(*m.f1_interval),
+        "F1 against the first": lambda m: m.difference and f"{m.difference.f1:+.1f}",
+        "95% interval, paired": lambda m: (
+            m.difference and "{:+.1f} to {:+.1f}".format(*m.difference.interval)
+        ),
+        "p, paired test": lambda m: m.difference and _p_figure(m.difference.p_value),
+        f"F1, {other}": lambda m: figure(getattr(m, f"f1_{other}")),
+        "Precision": lambda m: figure(m.precision),
+        "Recall": lambda m: figure(m.recall),
+        f"Recall, in the text ({first.in_text.gold:,})": lambda m: recall(m.in_text),
+        f"Recall, need rewriting ({first.rewritten.gold:,})": lambda m: recall(m.rewritten),
+        "Exact match, fields": lambda m: figure(m.exact_match),
+        "Exact match, documents": lambda m: figure(m.document_match),
+        "Absent fields right": lambda m: figure(m.absent_accuracy),
+        "chrF": lambda m: figure(m.chrf),
+        "BLEU": lambda m: figure(m.bleu),
+        "Documents a second": lambda m: figure(m.documents_per_second),
+        "Rows trained on": lambda m: m.trained_on_rows is not None and f"{m.trained_on_rows:,}",
+    }
+    rows = {
+        name: [str(measure(model) or "–") for model in evaluation.models]
+        for name, measure in measures.items()
+    }
+    return {name: cells for name, cells in rows.items() if set(cells) != {"–"}}
+
+
+def _p_figure(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
