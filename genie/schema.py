@@ -107,3 +107,25 @@ def _from_keys(name: str, keys: object) -> Field:
                 f"The keys are {', '.join(known)}."
             )
     return Field(name, **keys)
+
+
+@dataclass(frozen=True)
+class FieldSpec:
+    """A field as a model answers it: the user's description plus what training found out.
+
+    rewrites: a quote may be followed by the value in the form of the labels.
+    generates: a value may be written with no quote.
+    locale: how the training documents wrote dates and numbers, where only their labels told.
+    retyped: the caller gave a type, so the quote is normalised and any rewrite is ignored.
+    """
+
+    field: Field
+    rewrites: bool = False
+    generates: bool = False
+    locale: str | None = None
+    retyped: bool = False
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The values to choose from; none for a field that is quoted."""
+        return ("true", "false") if self.field.type == "boolean" else tuple(self.field.choices or ())

@@ -1,0 +1,48 @@
+"""`genie train`: fine-tune a model on (text, values) rows."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from genie.cli.options import add_shared
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "train",
+        help="fine-tune a model on your rows",
+        description="Fine-tune a model on (text, values) rows. The same command resumes it.",
+    )
+    parser.add_argument("data", metavar="DATA", help="the rows, as JSON Lines or CSV")
+    parser.add_argument("--out", metavar="DIR", required=True, help="the model folder to write")
+    parser.add_argument("--dev", metavar="DATA", help="development rows (default: a tenth of DATA)")
+    parser.add_argument(
+        "--group-by", metavar="NAME", help="keep rows with the same NAME on one side of the split"
+    )
+    parser.add_argument(
+        "--minutes", metavar="N", type=float, help="the most time to take (default: 30)"
+    )
+    parser.add_argument("--quiet", action="store_true", help="print nothing but errors")
+    model = parser.add_argument_group("the model")
+    model.add_argument("--arch", metavar="NAME", help="t5 (default), lstm or tagger")
+    model.add_argument(
+        "--base",
+        metavar="NAME",
+        help='the checkpoint to start from, a Hub id or a folder; "bilstm" is a tagger from scratch',
+    )
+    model.add_argument("--lora", action="store_true", help="train LoRA weights only (t5)")
+    model.add_argument("--layout", metavar="NAME", help="read-once (default) or per-field")
+    model.add_argument("--attention", metavar="NAME", help="dot (default), additive or none (lstm)")
+    model.add_argument("--epochs", metavar="N", type=float, help="passes over the rows, at most")
+    model.add_argument("--learning-rate", metavar="R", type=float, help="the peak learning rate")
+    model.add_argument("--seed", metavar="N", type=int, help="for the split and the order of rows")
+    add_shared(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from genie.trainer import TrainOptions, train
+
+    given = {option.name: getattr(args, option.name) for option in fields(TrainOptions)}
+    options = {name: value for name, value in given.items() if value is not None}
+    train(args.data, args.out, dev=args.dev, schema=args.schema, **options)
+    return 0

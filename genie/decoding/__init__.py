@@ -1,0 +1,1 @@
+"""Constrained, batched decoding, written once for every model."""

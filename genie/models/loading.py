@@ -1,0 +1,66 @@
+"""Turn a name into a model: a Genie folder or Hub id, or a T5 checkpoint prompted as it is."""
+
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+from huggingface_hub.utils import HFValidationError, validate_repo_id
+
+from genie.errors import ModelError
+from genie.models import folder
+from genie.models.folder import Trained
+from genie.models.hardware import choose_device, has_bf16
+from genie.models.pretrained import fetch, load_t5
+from genie.models.t5_session import T5Network
+from genie.models.translator import Translator
+
+DEFAULT_MODEL = "google/flan-t5-base"
+# Leaves room for the question within the 512 tokens on which T5 was trained.
+PROMPTED_WINDOW = 448
+
+
+def load_model(name: str | Path, device: str | None) -> Trained:
+    chosen = choose_device(device)
+    place = _locate(name)
+    if (place / "config.json").is_file() and not (place / folder.MANIFEST).exists():
+        network, vocabulary = load_t5(str(name))
+        model = Translator(network, vocabulary, "per-field", PROMPTED_WINDOW, tuned=False)
+        trained = Trained("t5", model)
+    else:
+        trained = folder.load(place)
+    loaded = trained.model.network.to(chosen).eval().requires_grad_(False)
+    if isinstance(loaded, T5Network) and has_bf16(chosen):
+        loaded.use_bf16()
+    return trained
+
+
+def _locate(name: str | Path) -> Path:
+    """The model's folder. Of a plain checkpoint on the Hub, it holds at least the config."""
+    path = Path(name)
+    if path.is_dir():
+        return path
+    if path.with_name(f"{path.name}.partial").is_dir():
+        raise ModelError(f"{name}: its training has not ended. Run the same command to resume it.")
+    if isinstance(name, Path) or path.exists() or not _may_be_hub_id(name):
+        raise ModelError(f"{name}: no such model folder. Give the folder that `genie train` wrote.")
+
+    def download(local_only: bool) -> Path:
+        def get(*files: str) -> Path:
+            return Path(
+                snapshot_download(name, allow_patterns=list(files), local_files_only=local_only)
+            )
+
+        place = get(folder.MANIFEST, "config.json")
+        if (place / folder.MANIFEST).exists():
+            return get(folder.MANIFEST, folder.WEIGHTS, folder.TOKENIZER)
+        return place
+
+    return fetch(name, download)
+
+
+def _may_be_hub_id(name: str) -> bool:
+    """A mistyped path under a folder that exists is not sent to the Hub."""
+    try:
+        validate_repo_id(name)
+    except HFValidationError:
+        return False
+    return name == DEFAULT_MODEL or "/" not in name or not Path(name).parent.is_dir()

@@ -1,0 +1,69 @@
+"""What the extractor and the trainer ask of every model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from torch import nn
+
+from genie.result import Weight
+from genie.schema import FieldSpec
+from genie.text.passages import Passage
+from genie.text.vocabulary import Vocabulary
+from genie.text.words import Span
+
+
+class Request(NamedTuple):
+    passage: Passage
+    specs: Sequence[FieldSpec]
+
+
+class Answer(NamedTuple):
+    """One value as a model found it, before it is normalised.
+
+    span: the quote, as offsets in the document.
+    written: the rewrite, the option chosen, or the value generated.
+    """
+
+    span: Span | None
+    written: str | None
+    confidence: float
+    attention: tuple[Weight, ...] = ()
+
+
+class Target(NamedTuple):
+    """One value to learn from a passage.
+
+    places: the ranges of words where it stands; the first is the one to quote.
+    written: the rewrite, option or generated value, where the quote is not enough.
+    """
+
+    places: Sequence[Span]
+    written: str | None = None
+
+
+class Lesson(Protocol):
+    """One training example, in the form that its network takes."""
+
+    @property
+    def size(self) -> int:
+        """Its length in tokens, by which batches are filled."""
+
+
+class Model(Protocol):
+    vocabulary: Vocabulary
+    window: int
+
+    @property
+    def network(self) -> nn.Module:
+        """Called with a list of lessons, it gives their mean loss."""
+
+    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+        """For each request, for each of its fields, the values found."""
+
+    def lessons(
+        self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
+    ) -> Sequence[Lesson]:
+        """Training examples for one passage. A field left out of `targets` is not labelled."""
+
+    def settings(self) -> dict[str, Any]:
+        """All that a model folder needs, beside weights and vocabulary, to build it again."""

@@ -1,0 +1,194 @@
+"""Extraction as translation: a sequence-to-sequence network that quotes, then rewrites."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import torch
+
+from genie.decoding.grammar import Grammar, Item, Markers, Quotes, Rules
+from genie.decoding.greedy import Decoded, Job, decode
+from genie.errors import ModelError
+from genie.models import prompts
+from genie.models.protocol import Answer, Request, Target
+from genie.models.sequences import Pairs
+from genie.result import Weight
+from genie.schema import FieldSpec
+from genie.text import spelling
+from genie.text.passages import Passage
+from genie.text.vocabulary import NEXT, RESPELL, REWRITE, Ids, Vocabulary, quote_ids
+
+if TYPE_CHECKING:
+    from genie.models.lstm import LstmNetwork
+    from genie.models.t5_session import T5Network
+
+START, END = "<pad>", "</s>"
+BATCH_TOKENS, BATCH_JOBS = 4096, 512
+# Bounds on how far the batch can move a logit, by precision.
+FP32_NOISE, BF16_NOISE = 2e-3, 0.3
+
+
+class _Form(NamedTuple):
+    """All that is fixed for one field."""
+
+    before: Ids
+    after: Ids
+    prompt: Ids
+    rules: Rules
+
+
+class Translator:
+    """tuned: it has learnt the grammar's markers. If not, it answers as flan-T5 does."""
+
+    def __init__(
+        self,
+        network: "T5Network | LstmNetwork",
+        vocabulary: Vocabulary,
+        layout: prompts.Layout,
+        window: int,
+        tuned: bool = True,
+    ) -> None:
+        self.network, self.vocabulary = network, vocabulary
+        self.layout, self.window, self.tuned = layout, window, tuned
+        self._start = self._id(START)
+        self.markers = Markers(
+            end=self._id(END),
+            next=self._id(NEXT if tuned else ","),
+            rewrite=self._id(REWRITE),
+            respell=self._id(RESPELL),
+            absent=() if tuned else vocabulary.encode(prompts.UNANSWERABLE),
+        )
+        self._form = lru_cache(maxsize=4096)(self._make_form)
+
+    def settings(self) -> dict[str, Any]:
+        return {"layout": self.layout, "window": self.window, "shape": asdict(self.network.shape)}
+
+    @torch.inference_mode()
+    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+        asked = [(spec, job) for request in requests for spec, job in self.jobs(request)]
+        noise = BF16_NOISE if self.network.bf16 else FP32_NOISE
+        answers: list[list[Answer]] = [[] for _ in asked]
+        for batch in _batches([job for _, job in asked]):
+            jobs = [asked[index][1] for index in batch]
+            for index, decoded in zip(batch, decode(self.network, jobs, noise), strict=True):
+                answers[index] = self.read(*asked[index], decoded, attention)
+        remaining = iter(answers)
+        return [list(islice(remaining, len(request.specs))) for request in requests]
+
+    def jobs(self, request: Request) -> Iterator[tuple[FieldSpec, Job]]:
+        quotes = Quotes(request.passage)
+        for spec in request.specs:
+            form = self._form(spec)
+            grammar = Grammar(quotes, self.markers, form.rules)
+            yield spec, Job(self._source(form, request.passage), form.prompt, grammar)
+
+    def read(self, spec: FieldSpec, job: Job, decoded: Decoded, attention: bool) -> list[Answer]:
+        """The values in what the decoder wrote."""
+        passage = job.grammar.quotes.passage
+        looks = self._looks(spec, job, decoded) if attention and decoded.state.items else None
+        answers, start = [], 0
+        for item in decoded.state.items:
+            span = passage.span(*item.words) if item.words else None
+            written = self._written(spec, passage, item)
+            log_prob = -math.inf if item.endless else sum(decoded.log_probs[start : item.stop])
+            weights = () if looks is None else _weights(passage, looks[start : item.stop])
+            if span or written:
+                answers.append(Answer(span, written, math.exp(log_prob), weights))
+            start = item.stop
+        return answers
+
+    def lessons(
+        self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
+    ) -> list[Pairs]:
+        by_source: dict[Ids, list[tuple[Ids, Ids]]] = {}
+        for spec, values in targets.items():
+            form = self._form(spec)
+            items = [(self.markers.next, *self._item(spec, passage, value)) for value in values]
+            target = (*(token for item in items for token in item), self.markers.end)
+            pair = (form.prompt, target[1:] if items else target)
+            by_source.setdefault(self._source(form, passage), []).append(pair)
+        return [Pairs(source, pairs) for source, pairs in by_source.items()]
+
+    def _item(self, spec: FieldSpec, passage: Passage, target: Target) -> Ids:
+        if spec.options:
+            return self._form(spec).rules.options[spec.options.index(target.written)]
+        words = passage.words[slice(*target.places[0])] if target.places else ()
+        quote = quote_ids(words) if words else ()
+        if target.written is None:
+            return quote
+        seen = spelling.seen(self.vocabulary, passage.text, words)
+        marker, spelt = spelling.spell(self.vocabulary, target.written, seen)
+        return (*quote, self._id(marker), *self.vocabulary.encode_exactly(spelt))
+
+    def _written(self, spec: FieldSpec, passage: Passage, item: Item) -> str | None:
+        if item.option is not None:
+            return spec.options[item.option]
+        marker, *tokens = item.spelling or (None,)
+        if item.endless or not tokens:
+            return None
+        words = passage.words[slice(*item.words)] if item.words else ()
+        return spelling.read(
+            REWRITE if marker == self.markers.rewrite else RESPELL,
+            self.vocabulary.decode(tokens),
+            spelling.seen(self.vocabulary, passage.text, words),
+        )
+
+    def _looks(self, spec: FieldSpec, job: Job, decoded: Decoded) -> np.ndarray:
+        """(tokens written, tokens of the passage): the attention as each token was chosen."""
+        looks = self.network.attention(job.source, (*job.prompt, *decoded.tokens[:-1]))
+        form = self._form(spec)
+        passage = slice(len(form.before), len(job.source) - len(form.after) - 1)
+        return looks[len(job.prompt) - 1 :, passage].float().cpu().numpy()
+
+    def _source(self, form: _Form, passage: Passage) -> Ids:
+        return (*form.before, *passage.ids, *form.after, self.markers.end)
+
+    def _make_form(self, spec: FieldSpec) -> _Form:
+        before, after, prompt = prompts.frame(self.vocabulary, self.layout, spec, self.tuned)
+        words = prompts.option_words(spec)
+        options = [self.vocabulary.encode(word) for word in words]
+        if len(set(options)) < len(options) or not all(options):
+            # The view can make two choices look the same; their exact spellings cannot be.
+            spelt = (spelling.spell(self.vocabulary, word, ())[1] for word in words)
+            options = [self.vocabulary.encode_exactly(word) for word in spelt]
+        rules = Rules(spec.field.many, options, spec.rewrites, spec.generates and not options)
+        return _Form(before, after, (self._start, *prompt), rules)
+
+    def _id(self, piece: str) -> int:
+        token = self.vocabulary.id(piece)
+        if token is None:
+            raise ModelError(f'the vocabulary has no token "{piece}". Use a T5 or mT5 checkpoint.')
+        return token
+
+
+def _batches(jobs: Sequence[Job]) -> Iterator[list[int]]:
+    """Indices of jobs, with sources of like length together and equal sources side by side."""
+    batch: list[int] = []
+    tokens = 0
+    for index in sorted(range(len(jobs)), key=lambda i: (len(jobs[i].source), jobs[i].source)):
+        source = jobs[index].source
+        is_new = not batch or jobs[batch[-1]].source != source
+        if batch and (len(batch) == BATCH_JOBS or (is_new and tokens + len(source) > BATCH_TOKENS)):
+            yield batch
+            batch, tokens = [], 0
+        batch.append(index)
+        tokens += len(source) * is_new
+    if batch:
+        yield batch
+
+
+def _weights(passage: Passage, looks: np.ndarray) -> tuple[Weight, ...]:
+    """An item's attention as shares of the passage's words."""
+    by_token = looks.sum(0)
+    if not by_token.sum():
+        return ()
+    firsts = np.cumsum([0, *(len(word.ids) for word in passage.words[:-1])])
+    by_word = np.add.reduceat(by_token, firsts) / by_token.sum()
+    return tuple(
+        Weight(word.start, word.end, round(float(weight), 4))
+        for word, weight in zip(passage.words, by_word, strict=True)
+    )

@@ -1,0 +1,122 @@
+"""How a model sees a text: token ids for each word, with the word's place in the original.
+
+The view may lose detail (capitals, letters that the vocabulary lacks), because values are
+cut from the original by offsets and never decoded from these tokens.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+from tokenizers import Tokenizer
+
+from genie.text.words import LINE_BREAKS, capital_lines, word_spans
+
+Ids = tuple[int, ...]
+
+SPACE = "▁"
+LINE_BREAK = "|"
+# The decoder's grammar uses these three signs, so the view of a text never holds them. They are
+# ordinary pieces, not sentinels, so a frozen output layer can already tell them apart.
+NEXT, REWRITE, RESPELL = ";", "=", "!"
+_STAND_INS = str.maketrans({NEXT: ",", REWRITE: ":", RESPELL: ".", SPACE: "_"})
+
+
+class Word(NamedTuple):
+    """A word of a document.
+
+    ids: its tokens where it stands.
+    lead: its tokens as the first word of a quote; none for a line break.
+    lowered: it is shown in small letters, because its whole line is in capitals.
+    """
+
+    start: int
+    end: int
+    ids: Ids
+    lead: Ids
+    lowered: bool
+
+
+class Vocabulary:
+    """A SentencePiece-style vocabulary, applied word by word so that no token spans two words."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self._model = tokenizer.model
+        self._word_ids = lru_cache(maxsize=1 << 17)(self._look_up)
+
+    def words(self, text: str) -> list[Word]:
+        words = []
+        capitals = capital_lines(text)
+        line = next(capitals, None)
+        previous_end = -1
+        for start, end in word_spans(text):
+            if text[start] in LINE_BREAKS:
+                if words and end < len(text):
+                    words.append(Word(start, end, self._word_ids(LINE_BREAK, True), (), False))
+                previous_end = -1
+                continue
+            while line and line[1] <= start:
+                line = next(capitals, None)
+            lowered = line is not None and line[0] <= start
+            word = text[start:end].lower() if lowered else text[start:end]
+            lead = self._word_ids(word, True)
+            ids = self._word_ids(word, False) if start == previous_end else lead
+            words.append(Word(start, end, ids, lead, lowered))
+            previous_end = end
+        return words
+
+    def encode(self, text: str) -> Ids:
+        """The tokens of a label, a choice or a prompt, as they would be seen in a document."""
+        return flatten(self.words(text))
+
+    def encode_exactly(self, spelling: str) -> Ids:
+        """The tokens of a string of known characters, such that `decode` gives it back."""
+        return tuple(
+            token
+            for chunk in spelling.split()
+            for start, end in word_spans(chunk)
+            for token in self.pieces(chunk[start:end], spaced=start == 0)
+        )
+
+    def decode(self, ids: Iterable[int]) -> str:
+        pieces = (self.tokenizer.id_to_token(token) or "" for token in ids)
+        return " ".join("".join(pieces).replace(SPACE, " ").split())
+
+    def id(self, piece: str) -> int | None:
+        return self._model.token_to_id(piece)
+
+    def knows(self, character: str) -> bool:
+        is_surrogate = "\ud800" <= character <= "\udfff"
+        return not is_surrogate and self.id(character) is not None
+
+    def pieces(self, view: str, spaced: bool) -> Ids:
+        return tuple(token.id for token in self._model.tokenize(SPACE * spaced + view))
+
+    def show(self, word: str) -> list[str]:
+        """What the model sees for each character of a word."""
+        if len(word) > 3 and not word[0].isalnum() and word == word[0] * len(word):
+            return self.show(word[:3]) + [""] * (len(word) - 3)
+        views = [unicodedata.normalize("NFKC", character) for character in word]
+        if not all(map(self.knows, "".join(views))):
+            views = ["".join(map(self._nearest, anyascii(character))) for character in word]
+        return [view.translate(_STAND_INS).replace(" ", "") for view in views]
+
+    def _nearest(self, character: str) -> str:
+        if self.knows(character):
+            return character
+        return {"{": "[", "}": "]", "<": "[", "\\": "/", "`": "'"}.get(character, "*")
+
+    def _look_up(self, word: str, spaced: bool) -> Ids:
+        return self.pieces("".join(self.show(word)) or "*", spaced)
+
+
+def flatten(words: Sequence[Word]) -> Ids:
+    return tuple(token for word in words for token in word.ids)
+
+
+def quote_ids(words: Sequence[Word]) -> Ids:
+    """The tokens with which a decoder quotes these words."""
+    return words[0].lead + flatten(words[1:])

@@ -1,0 +1,113 @@
+"""Work out each field's shape and form from its labels."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+
+from genie.rows import Label, label_text
+from genie.schema import Field, FieldSpec
+from genie.text.forms import Conventions, Normaliser, kinds_of
+from genie.text.words import as_written
+from genie.trainer.placing import Placed, PlacedRow, place_by_habit
+
+# A form reproduces a field's labels if it misses no more than typos would explain.
+TYPO_SHARE, TYPO_COUNT = 0.05, 2
+MAX_INFERRED_CHOICES = 30
+# Between them these write day and month, and the decimal mark, each way round.
+_LOCALES = ("en_GB", "en_US", "de_DE")
+
+Case = tuple[PlacedRow, Placed]
+
+
+def infer_specs(
+    rows: Sequence[PlacedRow], fields: Sequence[Field], conventions: Conventions, can_write: bool
+) -> list[FieldSpec]:
+    """can_write: the model can choose, rewrite and generate; a tagger can only point."""
+    specs = [_shape(rows, field, can_write) for field in fields]
+    quoted = [spec for spec in specs if not spec.options]
+    place_by_habit(rows, [spec.field.name for spec in quoted if not spec.generates])
+    return [
+        spec if spec.options else _with_form(spec, _cases(rows, spec.field), conventions, can_write)
+        for spec in specs
+    ]
+
+
+def reproduces(value: str, label: Label) -> bool:
+    """Whether a value is the label. A label stored as a number is compared by value."""
+    if isinstance(label, Decimal):
+        try:
+            return Decimal(value) == label
+        except InvalidOperation:
+            return False
+    return value.split() == label_text(label).split()
+
+
+def _cases(rows: Sequence[PlacedRow], field: Field) -> list[Case]:
+    return [(row, placed) for row in rows for placed in row.fields.get(field.name, ())]
+
+
+def _shape(rows: Sequence[PlacedRow], field: Field, can_write: bool) -> FieldSpec:
+    name, cases = field.name, _cases(rows, field)
+    if field.many or any(name in row.row.lists and row.fields[name] for row in rows):
+        lists = [[placed.value for placed in row.fields.get(name, ())] for row in rows]
+        repeats = any(len(set(values)) < len(values) for values in lists)
+        numeric = all("number" in kinds_of(placed.value) for _, placed in cases)
+        unique = not (repeats or numeric) if field.unique is None else field.unique
+        field = replace(field, many=True, unique=unique)
+    values = Counter(placed.value for _, placed in cases)
+    if field.choices or field.type == "boolean":
+        return FieldSpec(field)
+    if can_write and values and {value.lower() for value in values} <= {"true", "false"}:
+        return FieldSpec(replace(field, type="boolean"))
+    unplaced = sum(not placed.spans for _, placed in cases)
+    if not can_write or unplaced * 2 <= len(cases):
+        return FieldSpec(field)
+    is_closed = len(values) <= MAX_INFERRED_CHOICES and len(values) * 3 <= len(cases)
+    if is_closed and not all(map(kinds_of, values)):
+        return FieldSpec(replace(field, type="text", choices=sorted(values)))
+    return FieldSpec(field, generates=True)
+
+
+def _with_form(
+    spec: FieldSpec, cases: Sequence[Case], conventions: Conventions, can_write: bool
+) -> FieldSpec:
+    """The first form that reproduces the labels: as written, a normaliser, or a learnt rewrite."""
+    cases = [(row, placed) for row, placed in cases if placed.spans]
+    kinds = Counter(kind for _, placed in cases for kind in kinds_of(placed.value))
+    typed = [kind for kind, count in kinds.items() if count * 2 > len(cases)]
+    typed.sort(key=lambda kind: kind != spec.field.type)
+    by_value = spec.field.type in typed or any(not isinstance(p.label, str) for _, p in cases)
+    order = [*typed, "text"] if by_value else ["text", *typed]
+    locales = (None,) if conventions.locale else (None, *_LOCALES)
+    misses = {
+        (kind, locale): sum(not _gives_label(*case, kind, locale, conventions) for case in cases)
+        for kind in order
+        for locale in ((None,) if kind == "text" else locales)
+    }
+    kind, locale = min(misses, key=misses.__getitem__)
+    if can_write and misses[kind, locale] > max(TYPO_SHARE * len(cases), TYPO_COUNT):
+        for row, placed in cases:
+            _add_inflections(row, placed)
+        return replace(spec, field=replace(spec.field, type="text"), rewrites=True)
+    return replace(spec, field=replace(spec.field, type=kind), locale=locale)
+
+
+def _gives_label(
+    row: PlacedRow, placed: Placed, kind: str, locale: str | None, conventions: Conventions
+) -> bool:
+    text, span = row.row.text, placed.spans[0]
+    if kind == "text":
+        return reproduces(as_written(text[slice(*span)]), placed.label)
+    mention = row.aligner.normaliser.read(*span, kind)
+    if mention and len(mention.readings) > 1 and locale:
+        mention = Normaliser(text, replace(conventions, locale=locale)).read(*span, kind)
+    if mention is None or len(mention.readings) > 1:
+        return False
+    return reproduces(mention.readings[0], placed.label)
+
+
+def _add_inflections(row: PlacedRow, placed: Placed) -> None:
+    """Where values are rewritten, a label that stands in the text may also stand there inflected."""
+    if not kinds_of(placed.value):
+        placed.spans += row.aligner.inflections(placed.value, placed.spans)

@@ -1,0 +1,157 @@
+"""The training loop, on accelerate: the same for every model and any number of processes."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+
+from genie.errors import TrainingError
+from genie.trainer.checkpoint import Progress, WorkFolder
+from genie.trainer.lessons import Curriculum
+from genie.trainer.recipes import Recipe
+
+WARM_UP = 0.04
+# The shares of the plan at which the development split is scored.
+SCORE_AT = (0.15, 0.5, 0.8, 1.0)
+CHECKPOINT_SECONDS = 90
+SAVING_SECONDS = 4
+
+# Scores at most so many development rows within so many seconds: the F1, and the rows scored.
+Scorer = Callable[[int | None, float], tuple[float, int]]
+# Hears the progress, the recent loss, the last development F1 and the seconds left.
+Listener = Callable[[Progress, float, float | None, float], None]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """started: when the command began, on the monotonic clock. seconds: the most it may use."""
+
+    started: float
+    seconds: float
+
+
+class Loop:
+    def __init__(
+        self, accelerator: Accelerator, recipe: Recipe, work: WorkFolder, budget: Budget
+    ) -> None:
+        self.accelerator, self.recipe, self.work, self.budget = accelerator, recipe, work, budget
+        self.network = recipe.model.network.to(accelerator.device)
+        self.weights = {name: self.network.get_parameter(name) for name in recipe.rates}
+        self.optimizer = torch.optim.AdamW(
+            [{"params": [weight]} for weight in self.weights.values()],
+            betas=(0.9, 0.98),
+            weight_decay=0.0,
+            fused=True,
+        )
+        self.best: dict[str, Tensor] = {}
+        self.progress = self._resume()
+        self._earlier_seconds = self.progress.seconds
+        self._reserve = SAVING_SECONDS + 0.02 * budget.seconds
+        self._f1: float | None = None
+
+    def run(self, curriculum: Curriculum, score: Scorer | None, listen: Listener) -> None:
+        """Train until the plan or the time ends, and leave the best weights in the network."""
+        progress, recipe = self.progress, self.recipe
+        wrapped = self.accelerator.prepare_model(self.network)
+        batches = curriculum.batches(recipe.batch_tokens)
+        began = saved = self._clock()
+        done_before, loss = progress.done, math.nan
+        try:
+            while progress.done < 1:
+                step_began = self._clock()
+                curriculum.thinning = recipe.thinning * min(max(4 * (0.9 - progress.done), 0), 1)
+                batch, epochs = next(batches)
+                step_loss = self._step(wrapped, batch)
+                loss = step_loss if math.isnan(loss) else 0.9 * loss + 0.1 * step_loss
+                progress.steps += 1
+                progress.epochs += epochs
+                before, progress.done = progress.done, self._advance(self._clock() - step_began)
+                if score and any(before < point <= progress.done for point in SCORE_AT):
+                    self._score(score)
+                if self._clock() - saved > CHECKPOINT_SECONDS and progress.done < 1:
+                    self._checkpoint()
+                    saved = self._clock()
+                pace = (self._clock() - began) / (progress.done - done_before)
+                left = min(pace * (1 - progress.done), self.budget.seconds - self._clock())
+                listen(progress, loss, self._f1, max(left, 0))
+        except KeyboardInterrupt:
+            if progress.steps:
+                self._checkpoint()
+            raise
+        with torch.no_grad():
+            for name, weight in self.best.items():
+                self.weights[name].copy_(weight)
+        self.accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval()
+
+    def _step(self, wrapped: torch.nn.Module, batch: object) -> float:
+        done = self.progress.done
+        factor = min((done + WARM_UP / 10) / WARM_UP, (1 - done) / (1 - WARM_UP), 1)
+        for group, rate in zip(self.optimizer.param_groups, self.recipe.rates.values(), strict=True):
+            group["lr"] = rate * factor
+        wrapped.train()
+        loss = wrapped(batch)
+        self.accelerator.backward(loss)
+        # Gradients are shared by now, so every process sees the same norm and stops together.
+        norm = torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        if not math.isfinite(norm):
+            raise TrainingError(
+                f"the loss or its gradient became NaN or infinite at step {self.progress.steps + 1}"
+                ". Lower --learning-rate, or check the base model's weights."
+            )
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return float(loss.detach())
+
+    def _advance(self, step_seconds: float) -> float:
+        """The share of the plan now done: by work, or by time where time would end first."""
+        progress, recipe = self.progress, self.recipe
+        by_work = min(progress.epochs / recipe.epochs, progress.steps / recipe.steps)
+        left = self.budget.seconds - self._reserve - self._clock()
+        by_time = 1.0
+        if left > step_seconds:
+            by_time = progress.done + (1 - progress.done) * step_seconds / (left + step_seconds)
+        done = torch.tensor([min(max(by_work, by_time), 1.0)], device=self.accelerator.device)
+        return float(self.accelerator.gather(done).max())
+
+    def _score(self, score: Scorer) -> None:
+        if not self.accelerator.is_main_process:
+            return
+        progress, began = self.progress, self._clock()
+        self.network.eval()
+        # The first scoring settles how many rows there is time for; later ones use the same rows.
+        seconds = math.inf if progress.development_rows else 0.025 * self.budget.seconds
+        self._f1, progress.development_rows = score(progress.development_rows, seconds)
+        self._reserve = SAVING_SECONDS + 1.3 * (self._clock() - began)
+        if progress.best_f1 is None or self._f1 >= progress.best_f1:
+            progress.best_f1 = self._f1
+            self.best = {name: w.detach().to("cpu", copy=True) for name, w in self.weights.items()}
+
+    def _clock(self) -> float:
+        return self._earlier_seconds + time.monotonic() - self.budget.started
+
+    def _checkpoint(self) -> None:
+        if not self.accelerator.is_main_process:
+            return
+        tensors = {f"best/{name}": weight for name, weight in self.best.items()}
+        for name, weight in self.weights.items():
+            tensors[f"weight/{name}"] = weight.detach()
+            tensors |= {f"{key}/{name}": t for key, t in self.optimizer.state[weight].items()}
+        self.progress.seconds = self._clock()
+        self.work.save(self.progress, tensors)
+
+    def _resume(self) -> Progress:
+        progress, tensors = self.work.load() or (Progress(), {})
+        for key, tensor in tensors.items():
+            part, name = key.split("/", 1)
+            weight = self.weights[name]
+            if part == "best":
+                self.best[name] = tensor.clone()
+            elif part == "weight":
+                weight.data.copy_(tensor)
+            else:
+                self.optimizer.state[weight][part] = tensor.to(weight.device, copy=True)
+        return progress

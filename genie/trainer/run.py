@@ -1,0 +1,55 @@
+"""`train`: read and check the data, then hand over to the part that needs torch."""
+
+import time
+from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from genie.errors import OptionError
+from genie.io import read_rows, read_schema
+from genie.schema import Field, suggestion
+from genie.trainer.options import TrainOptions
+
+if TYPE_CHECKING:
+    from genie.trainer.survey import Survey
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What training made. It can stand for its folder: `Extractor.load(train(...))`.
+
+    f1: on the development split, case and spaces ignored; None where there was none.
+    """
+
+    path: Path
+    fields: tuple[Field, ...]
+    f1: float | None
+    epochs: float
+    data: "Survey"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def train(
+    data: Any, out: str | Path, *, dev: Any = None, schema: Any = None, **options: Any
+) -> Outcome:
+    """Fine-tune a model on (text, values) rows, and write it to the folder `out`.
+
+    data, dev: a path, rows, or a `datasets.Dataset`. With no `dev`, some rows are held out.
+    schema: a file, or fields; with none, every labelled field is trained.
+    options: those of `TrainOptions`.
+    """
+    started = time.monotonic()
+    known = [option.name for option in dataclass_fields(TrainOptions)]
+    for name in options.keys() - known:
+        raise OptionError(f'`train` has no option "{name}".{suggestion(name, known)}')
+    chosen = TrainOptions(**options)
+    rows = read_rows(data, text_column=chosen.text_column)
+    dev_rows = None if dev is None else read_rows(dev, text_column=chosen.text_column)
+    fields = None if schema is None else read_schema(schema)
+
+    from genie.trainer.job import Job
+
+    return Job.plan(rows, dev_rows, fields, chosen).run(Path(out), started)

@@ -1,0 +1,93 @@
+"""Turn a model's answers into values of the wanted form, each with its evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+
+from genie.models.protocol import Answer
+from genie.result import Evidence, Value
+from genie.schema import FieldSpec
+from genie.text.forms import Conventions, Mention, Normaliser
+from genie.text.words import Span, as_written
+
+_NUMERIC = ("number", "amount")
+
+
+class Values:
+    """Makes the values of one document."""
+
+    def __init__(self, text: str, conventions: Conventions) -> None:
+        self.text, self.conventions = text, conventions
+        self._normalisers: dict[str | None, Normaliser] = {}
+
+    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> tuple[Value, list[Evidence]]:
+        kept: dict[object, Evidence] = {}
+        for answer in answers:
+            evidence, kind = self._evidence(spec, answer)
+            unique = kind not in _NUMERIC if spec.field.unique is None else spec.field.unique
+            by_value = evidence.value is not None and (unique or evidence.start is None)
+            kept.setdefault(evidence.value if by_value else (evidence.start, evidence.end), evidence)
+        found = list(kept.values())
+        if spec.options:
+            found.sort(key=lambda one: len(self.text) if one.start is None else one.start)
+        values = [evidence.value for evidence in found if evidence.value is not None]
+        return values if spec.field.many else next(iter(values), None), found
+
+    def _evidence(self, spec: FieldSpec, answer: Answer) -> tuple[Evidence, str]:
+        """The evidence for an answer, and the type that its value turned out to have."""
+        span = answer.span
+        bare = Evidence(
+            answer.written,
+            None,
+            None,
+            None,
+            round(answer.confidence, 4),
+            attention=answer.attention,
+        )
+        if spec.options:
+            return self._at(replace(bare, method="chosen"), span or self._named(spec, bare)), "text"
+        if span is None:
+            return replace(bare, method="generated"), "text"
+        if answer.written and not spec.retyped:
+            return self._at(replace(bare, method="rewritten"), span), "text"
+        kind, mention = self._mention(spec, span)
+        if mention is None:
+            return self._at(replace(bare, value=as_written(self.text[slice(*span)])), span), kind
+        written = as_written(self.text[mention.start : mention.end])
+        typed = self._at(replace(bare, unit=mention.unit), (mention.start, mention.end))
+        if len(mention.readings) == 1:
+            return replace(typed, value=mention.readings[0], method="normalised"), kind
+        # A date as written cannot be taken for ISO, but a number could be taken for settled.
+        value = None if kind in _NUMERIC else written
+        return replace(typed, value=value, method="ambiguous", readings=mention.readings), kind
+
+    def _mention(self, spec: FieldSpec, span: Span) -> tuple[str, Mention | None]:
+        kind, normaliser = spec.field.type, self._normaliser(self.conventions.locale)
+        if kind == "text":
+            return kind, None
+        if kind == "auto":
+            return normaliser.auto(spec.field.name, *span) or ("text", None)
+        mention = normaliser.read(*span, kind)
+        if mention and len(mention.readings) > 1 and spec.locale:
+            mention = self._normaliser(spec.locale).read(*span, kind)
+        return kind, mention
+
+    def _normaliser(self, locale: str | None) -> Normaliser:
+        if locale not in self._normalisers:
+            conventions = replace(self.conventions, locale=locale)
+            self._normalisers[locale] = Normaliser(self.text, conventions)
+        return self._normalisers[locale]
+
+    def _named(self, spec: FieldSpec, choice: Evidence) -> Span | None:
+        """Where the text itself names a choice."""
+        if not spec.field.choices or choice.value is None:
+            return None
+        pattern = rf"(?<!\w){regex.escape(choice.value)}(?!\w)"
+        match = regex.search(pattern, self.text, regex.IGNORECASE)
+        return match.span() if match else None
+
+    def _at(self, evidence: Evidence, span: Span | None) -> Evidence:
+        if span is None:
+            return evidence
+        return replace(evidence, text=self.text[slice(*span)], start=span[0], end=span[1])

@@ -1,0 +1,1 @@
+"""Recipes that turn public corpora into Genie rows."""
