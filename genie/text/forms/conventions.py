@@ -8,45 +8,15 @@ from functools import cache
 from typing import Any
 
 from genie.errors import OptionError
-from genie.text.forms.vocabulary import LANGUAGES, function_words, telling_words
+from genie.text.forms.phrases import is_hangul
+from genie.text.forms.vocabulary import LANGUAGES, telling_words
 
 # Spanish is written with either mark, depending on the country.
 DECIMAL_MARKS = {"en": ".", "ko": ".", "de": ",", "fr": ",", "pl": ",", "ru": ",", "es": ".,"}
-# Other languages' words that are English too, and so are evidence of nothing.
-_ALSO_ENGLISH = frozenset(
-    [
-        "am",
-        "ago",
-        "once",
-        "cent",
-        "cents",
-        "set",
-        "die",
-        "den",
-        "son",
-        "las",
-        "los",
-        "del",
-        "pour",
-        "par",
-        "con",
-        "im",
-        "do",
-        "ten",
-        "tag",
-        "elf",
-        "lip",
-        "seize",
-        "premier",
-        "premiere",
-        "mil",
-        "mars",
-        "mayo",
-        "sam",
-        "dim",
-        "dom",
-        "sob",
-    ]
+# Other languages' words that are English too. It takes two of them to point to a language.
+_ALSO_ENGLISH = re.compile(
+    "am|ago|once|cents?|set|die|den|son|las|los|del|pour|par|con|im|um|do|ten|tag|elf|lip|seize"
+    "|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est|el|al|la|en|na|po"
 )
 
 
@@ -112,26 +82,26 @@ def currency_habits(code: str) -> Habits:
     """The habits of a currency's country, whose code its own begins with."""
     if code == "EUR":
         return Habits(order="dmy")
-    known = code and not code.startswith("X") and code != "CAD"  # Canada writes every way
+    known = code.isupper() and not code.startswith("X") and code != "CAD"  # Canada writes every way
     return (known and habits(f"und_{code[:2]}")) or Habits()
 
 
 def detect_languages(folded: str) -> tuple[str, ...]:
     """The languages that a text gives evidence of, the likeliest first."""
     scores: Counter[str] = Counter()
-    telling = telling_words()
-    common = {language: function_words((language,)) for language in LANGUAGES}
     for word, count in Counter(re.findall(r"[^\W\d]+", folded)).items():
-        if word[0] >= "а":
-            owners = ["ru"] if word[0] <= "я" else ["ko"] if "가" <= word[0] <= "힣" else []
-        elif len(word) == 1 or word in _ALSO_ENGLISH:
-            continue
-        else:
-            owners = [language for language in LANGUAGES if word in common[language]]
-            owners = owners or telling.get(word) or (["de"] if "tausend" in word else [])
-            owners = owners or (["de"] if "hundert" in word else [])
+        owners = _owners(word)
+        weight = 1 if _ALSO_ENGLISH.fullmatch(word) else count * (6 if len(owners) == 1 else 2)
         for language in owners:
-            scores[language] += count * (4 if len(owners) == 1 else 1)
-    best = max(scores.values(), default=0)
+            scores[language] += weight
+    floor = max([2, *scores.values()]) / 2
     ranked = sorted(LANGUAGES, key=lambda language: -scores[language])
-    return tuple(language for language in ranked if 2 * scores[language] > best)
+    return tuple(language for language in ranked if scores[language] > floor)
+
+
+def _owners(word: str) -> list[str]:
+    if "а" <= word[0] <= "я":
+        return ["ru"]
+    if is_hangul(word[0]):
+        return ["ko"]
+    return ["de"] if "tausend" in word or "hundert" in word else telling_words().get(word, [])

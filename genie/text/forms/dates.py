@@ -46,7 +46,8 @@ _SUFFIXED = pattern(rf"""
 """)
 _NUMERIC = pattern(rf"""
     (?<!\d) (?<!\d[./-]) (?P<a>\d\d?) [ ]? (?P<s>[./-]) ~ (?P<b>\d\d?) [ ]? (?P=s) ~
-    (?: {_YEAR} | (?<!\s) (?P<short>\d\d) ) (?!\d|(?P=s)\d\d?(?![\d:./]))
+    (?: {_YEAR} | (?:(?<!\s)|(?<=\.[ ])) (?P<short>\d\d?) )
+    (?!\d|(?P=s)\d\d?(?![\d:./]))
 """)
 _RELATIVE = [
     pattern(source)
@@ -63,9 +64,9 @@ _RELATIVE = [
 ]
 _COUNT = r"(?P<count>\d{1,4}|N_*+|an?) ~ (?P<unit>D_*+) (?!~,?~(?:and\s)?[\dN])"
 _OFFSETS = [
-    (pattern(rf"\b (?:in|dans|dentro\sde|za|через) \s ~ {_COUNT}"), 1),
-    (pattern(rf"{_START} {_COUNT} ~ (?:from\snow|후|뒤)"), 1),
-    (pattern(rf"{_START} {_COUNT} ~ (?:from|after) \s (?P<shift>R_*+)"), 1),
+    (pattern(rf"\b (?:in|en|dans|dentro\sde|za|через) \s ~ {_COUNT}"), 1),
+    (pattern(rf"{_START} {_COUNT} ~ (?:from\snow|a\spartir\sde\sahora|후|뒤)"), 1),
+    (pattern(rf"{_START} {_COUNT} ~ (?:from|after|a\spartir\sde) \s (?P<shift>R_*+)"), 1),
     (pattern(rf"{_START} {_COUNT} ~ (?:ago\b|temu\b|назад|전)"), -1),
     (pattern(rf"\b (?:vor|il\sy\sa|hace) \s ~ {_COUNT}"), -1),
 ]
@@ -161,6 +162,8 @@ def _named(page: Page, match: re.Match[str]) -> Mention:
 def _numeric(page: Page, match: re.Match[str], document: Document) -> tuple[str, ...]:
     a, b, year = int(match["a"]), int(match["b"]), _year(page, match)
     orders = {"dmy": iso(year, b, a), "mdy": iso(year, a, b)}
+    if match["short"] and len(match["short"]) == 1:
+        orders = {}
     if len(match["a"]) == 2 and match["short"]:
         year_first = iso(_full_year(a), b, int(match["short"]))
         if "ymd" in document.day_orders or (not document.day_orders and "ko" in document.detected):

@@ -7,17 +7,18 @@ from genie.text.forms.document import Document
 from genie.text.forms.numbers import find_numbers
 from genie.text.forms.page import Mention, Page, longest
 from genie.text.forms.phrases import pattern
+from genie.text.forms.vocabulary import TIME_UNITS
 
-_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _UNIT = pattern(r"""
     ~ -? ~ (?: (?:full|whole|consecutive|successive|additional|more|further) \s ~ )?
     (?: (?P<sort>business|working|calendar|banking|trading) [\s-] ~ )?
     (?P<unit>D_*) (?:\(s\))?
     (?P<after> \s (?:robocz|kalendarzow|ouvr|habil|laborabl|natural)[a-z]{1,5} )?
-    (?P<half> \s (?:and\sa\shalf | et\sdemie? | y\smedi[oa] | 반) \b )?
+    (?P<half> \s (?:and\s(?:a\s)?half | et\sdemie? | y\smedi[oa] | 반) \b )?
 """)
 _ARTICLE = pattern(r"\b (?: (?P<half>half [\s-] (?:an?\s)? | a\shalf[\s-] ) | an?\s ) (?=D)")
 _RATE = re.compile(r"(?:\d|_|once|twice|times|quarter of)\s\Z")
+_FRACTION = re.compile(r"\s(?:and \w+ (?:quarter|third)|y cuarto|et quart)")
 _BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|i|и) \s ~ )?")
 
 
@@ -34,7 +35,7 @@ def find_durations(page: Page, document: Document) -> list[Mention]:
         if not (unit := _UNIT.match(page.mask, count.end)) or not _is_count(page, count, unit):
             continue
         readings = tuple(_written(page, reading, unit) for reading in count.readings)
-        rank = _UNITS.index(page.value(unit, "unit")[0])
+        rank = TIME_UNITS.index(page.value(unit, "unit")[0])
         if found and rank > last_rank and _BETWEEN.fullmatch(page.mask, found[-1].end, count.start):
             joined = tuple(f"{a} {b}" for a in found[-1].readings for b in readings)
             found[-1] = replace(found[-1], end=unit.end(), readings=joined)
@@ -45,9 +46,11 @@ def find_durations(page: Page, document: Document) -> list[Mention]:
 
 
 def _is_count(page: Page, count: Mention, unit: re.Match[str]) -> bool:
-    """Not a negative number, nor part of a date such as "2026 года" or "3월 3일"."""
+    """Not negative, nor short of a fraction, nor part of a date ("2026 года", "3월 3일")."""
     is_year = page.value(unit, "unit")[0] == "year" and re.match(r"[12]\d{3}$", count.readings[0])
     is_day = page.folded[max(0, count.start - 3) : count.start].rstrip()[-2:]
+    if _FRACTION.match(page.folded, unit.end()):
+        return False
     return not (is_year or re.fullmatch(r"\d월", is_day) or count.readings[0].startswith("-"))
 
 

@@ -1,12 +1,13 @@
 """From a quote to the whole value that it points at."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
 from genie.errors import OptionError
-from genie.text.forms import dates, durations, numbers, times
+from genie.text.forms import dates, durations, figures, numbers, times
 from genie.text.forms.conventions import Conventions
 from genie.text.forms.document import Document
 from genie.text.forms.labels import label_kinds
@@ -16,7 +17,7 @@ from genie.text.forms.vocabulary import LANGUAGES, function_words
 
 KINDS = ("date", "time", "number", "amount", "duration")
 
-_FINDERS = {
+_FINDERS: dict[str, tuple[str, Callable[[Page, Document], list[Mention]]]] = {
     "date": (dates.ROLES, dates.find_dates),
     "time": (times.ROLES, times.find_times),
     "number": (numbers.ROLES, numbers.find_numbers),
@@ -26,12 +27,10 @@ _FINDERS = {
 _NUMERIC = ("number", "amount")
 # Longer than any one value, so that a window around a quote holds the whole of it.
 _MARGIN = 200
-_LINK = r"~ (?:[-–&/]|\b(?:to|or|and|through|till?|until|bis|und|au?|al|et|y|o|do|i|и|по|до)\b) ~"
-_RANGE_BEFORE = pattern(rf"(?:\d(?:st|nd|rd|th|\.)?|[NO]_*) {_LINK} (?:the\s)? \Z")
-_RANGE_AFTER = pattern(rf"{_LINK} (?:the\s)? (?:\d\d?(?![\d:.]|~[ap]\.?m)|[NO])")
-_SHIFTED = pattern(
-    r"(?:D_*|W_*) '? \s ~ (?:after|before|from|following|prior\sto|of) \s [a-z\s]* \Z"
-)
+_FIGURE = re.compile(r"\d|[NOS]_*")
+_ZONE = re.compile(r"(?:[+-]\d\d:?\d\d|(?:utc|gmt)\s?[+-]\d\d?)\b")
+_SHIFT = pattern(r"[DW]_*+ '? \s ~ (?:after|before|from|following|prior|since|of) \b")
+_BARE = re.compile(r"(?P<lead>\D*?)(?P<figure>\d(?:[\d/ .,]{0,40}\d)?)(?P<tail>\D*)")
 
 
 class Normaliser:
@@ -72,39 +71,48 @@ class Normaliser:
             raise OptionError(f'unknown kind "{kind}". The kinds are {", ".join(KINDS)}.')
         roles, find = _FINDERS[kind]
         page = Page(text, self._document.languages, roles)
-        return page, find(page, self._document)  # type: ignore[operator]
+        return page, find(page, self._document)
 
     def _only(
         self, page: Page, start: int, end: int, kind: str, touched: list[Mention]
     ) -> Mention | None:
-        if len({_identity(mention, kind) for mention in touched}) != 1:
+        """The one value among those that a quote touches, if it accounts for the quote."""
+        # In "next Friday, 6 March" the weekday only repeats the date.
+        named = [m for m in touched if "W" not in page.mask[m.start : m.end]] or touched
+        if len({_identity(mention, kind) for mention in named}) != 1:
             return self._bare(page, start, end, kind, bool(touched))
-        mention = min(touched, key=lambda mention: page.mask[mention.start] == "N")
-        before = page.mask[max(start, mention.start - 60) : mention.start]
-        if kind in _NUMERIC:
-            return mention
-        if _RANGE_BEFORE.search(before) or (kind == "date" and _SHIFTED.search(before)):
+        mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
+        if kind in _NUMERIC and _is_column(page, start, end, mention):
             return None
-        return None if _RANGE_AFTER.match(page.mask, mention.end, end) else mention
+        if kind == "date" and _SHIFT.search(page.mask, start, mention.start):
+            return None
+        if _has_other_figures(page, start, end, kind, touched):
+            if kind in _NUMERIC:
+                return None
+            for other in {"date", "time"} - {kind}:
+                touched += self._find(page.text, other)[1]
+            if _has_other_figures(page, start, end, kind, touched):
+                return None
+        return mention
 
     def _bare(self, page: Page, start: int, end: int, kind: str, several: bool) -> Mention | None:
         """A value that only the quote's own bounds and the kind asked for make out."""
-        figure = re.fullmatch(r"\D*?(\d(?:[\d/ .,]{0,40}\d)?)\D*", page.mask[start:end][:80])
-        if not figure or end - start > 80 or re.search("[MNOW]", figure[0]):
+        if not (match := _BARE.fullmatch(page.mask, start, end)):
             return None
-        start, end = start + figure.start(1), start + figure.end(1)
+        words = re.findall(r"[^\W_]+", f"{match['lead']} {match['tail']}")
+        if not set(words) <= function_words(LANGUAGES) | {"C", "D", "U", "r"}:
+            return None
+        figure, (start, end) = match["figure"], match.span("figure")
         before, after = page.folded[max(0, start - 2) : start], page.folded[end : end + 2]
+        is_whole = not (re.search(r"\d[.,/]?$|-$", before) or re.match(r"[.,/-]?\d", after))
         readings: tuple[str, ...] = ()
-        if kind in _NUMERIC and several:
-            spaced = numbers.spaced_figure(figure[1])
-            whole = not re.search(r"\d[.,]?$|-$", before) and not re.match(r"[.,]?\d", after)
-            readings = (spaced,) if spaced and whole else ()
-        elif kind in _NUMERIC and re.fullmatch(r"\d{4}", figure[1]):
-            in_date = not before[-1:].isdecimal() and not after[:1].isdecimal()
-            readings = (figure[1],) if in_date and figure[1][0] != "0" else ()
-        elif kind == "date" and not several and not re.search(r"\d[.,/-]?$", before):
-            whole = not re.match(r"[.,/-]?\d", after)
-            readings = dates.bare_date(figure[1], self._document) if whole else ()
+        if kind == "date" and is_whole and not several:
+            readings = dates.bare_date(figure, self._document)
+        elif kind in _NUMERIC and is_whole and figures.SPACED.fullmatch(figure):
+            readings = tuple(figures.read_figure(figure))
+        elif kind in _NUMERIC and re.fullmatch(r"[12]\d{3}", figure):
+            in_date = any(m.start <= start < m.end for m in self._find(page.text, "date")[1])
+            readings = (figure,) if in_date else ()
         return Mention(start, end, readings) if readings else None
 
     def _is_all(self, start: int, end: int, kind: str, mention: Mention) -> bool:
@@ -123,6 +131,28 @@ class Normaliser:
                 rest = rest.replace(fold(self._text[other.start : other.end]), " ", 1)
         common = function_words(LANGUAGES)
         return sum(word not in common for word in re.findall(r"\w+", rest)) <= 1
+
+
+def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[Mention]) -> bool:
+    """Whether a quote has a number outside these mentions, as a range or a fraction does."""
+    spans = [(mention.start, mention.end) for mention in known]
+    if kind not in _NUMERIC:
+        spans += [zone.span() for zone in _ZONE.finditer(page.mask, start, end)]
+    covered = {index for span in spans for index in range(*span)}
+    for figure in _FIGURE.finditer(page.mask, start, end):
+        # "The first payment" and "une durée" count nothing.
+        is_ordinal = figure[0][0] == "O" and kind != "date"
+        is_article = figure[0][0] == "N" and numbers.ARTICLE.fullmatch(page.folded, *figure.span())
+        if figure.start() not in covered and not is_ordinal and not is_article:
+            return True
+    return False
+
+
+def _is_column(page: Page, start: int, end: int, mention: Mention) -> bool:
+    """Whether the quote takes "2 150,00" for a quantity and a price, and it may be either."""
+    first, _, rest = (figure := page.mask[mention.start : mention.end]).partition(" ")
+    is_loose = figures.SPACED.fullmatch(figure) and not rest.startswith("0")
+    return bool(is_loose) and page.mask[start:end].strip() in (first, rest)
 
 
 def _identity(mention: Mention, kind: str) -> tuple[object, ...]:

@@ -1,48 +1,51 @@
 """Numbers and amounts: figures, spelt numbers, signs, scale words and the unit beside them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 
-from genie.text.forms.conventions import currency_habits
+from genie.text.forms import figures
 from genie.text.forms.document import Document, is_currency
 from genie.text.forms.page import Mention, Page, add_up
 from genie.text.forms.phrases import pattern
+from genie.text.forms.vocabulary import CENT
 
 ROLES = "SNDCUO"
-_MAX_FIGURE = 60
 _NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d++|\xa0\d{3}(?!\d))*+|N_*+|[¼½¾]")
-_SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,8}(?:[.,]\d{1,20})?(?![.,/:-]?\d)")
-_GROUPS = re.compile(r"[1-9]\d{0,2}(?:([.,'\s])(?:\d{3}\1)*\d{3}|(?:,\d\d)+,\d{3})|\d+")
-_UNSETTLED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_FRACTION = pattern(r"[ ]?(?P<glyph>[¼½¾]) | [ -](?P<top>[1357])/(?P<bottom>[248])(?![\d/])")
-_HALF = pattern(r"[\s-] (?:and[\s-](?:a|N__)[\s-]half | et\sdemie? | y\smedi[oa]) \b")
-_POINT = pattern(r"\s (?:point|komma|coma|punto|virgule|przecinek) (?:\s (?:N_*|oh\b))+")
-_SCALE = pattern(r"(?: ~ | - ) (?P<scale>S_*)")
-_NEXT_TERM = pattern(r"[ ]? (?P<count>\d{1,4}) (?![.,]?\d) (?=[ ]?S|(?P<last>))")
 _LETTER = re.compile(r"(\s?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
 # Part of a date, a time, a fraction, a power or a code; not a number in itself.
-_BOUND_BEFORE = re.compile(r"(?:\d[/:⁄^]|\d[eE][+-]?)\Z")
-_BOUND_AFTER = re.compile(r"[/:⁄^]\d|e[+-]?\d|[²³⅐-⅞]|[ ]\d{1,2}/\d{1,2}(?![\d/])")
-_PARTS = pattern(r"[\s-] (?:half|halves|quarters?|(?:thir|[a-z]{3,9}t)[dh]s?) \b")
+_IN_THOUSANDS = r"[kmt](?:eur|usd|gbp|chf|sek|nok|dkk|aud|pln)"
+_BOUND_BEFORE = pattern(rf"(?: \d[/:⁄^] | \d[e^][+-]? | 분의\s? | \b{_IN_THOUSANDS}\s? ) \Z")
+_BOUND_AFTER = pattern(rf"""
+    [/:⁄^]\d | e[+-]?\d | [²³⅐-⅞] | [ ]\d\d?/\d\d?(?![\d/]) | \s?분의 | \s?{_IN_THOUSANDS}\b
+    | \s (?: and\sa\shalf | y\smedi[oa] | et\sdemi )
+""")
+_PART_BEFORE = pattern(rf"""
+    (?: {figures.POINTS} | \b (?:quarters?|medi[oa]|halbe[nr]?|demie?|pol) (?:\sof)? (?:\sa)? )
+    [\s-]? \Z
+""")
+_HALF_BEFORE = re.compile(r"\bhalf[\s-](?:a[\s-])?\Z")
+_PART_AFTER = pattern(r"""
+    (?: \s (?:and|y|con|et) \s \w+ )? [\s-]{1,3} (?: half | halves | quarters? | medios? | tercios?
+    | cuartos? | tiers | quarts | [a-z]{1,30}(?:avo|esim[oa])s? | [a-z]{2,8}(?:red|and|ion)ths? ) \b
+""")
+_ORDINAL_AFTER = pattern(r"(?: \s (?:and|y|con|et) \s (?:a|N_*) )? [\s-]{1,3} O")
 _CURRENCY_BEFORE = re.compile(r"(?P<unit>C_*)[ \t\xa0]{0,8}(?P<inside>[-(]?)\Z")
 _UNIT_AFTER = pattern(r"(?:[.,]-{1,2})? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUD]_*)")
-_PRICE_NEXT = re.compile(r"\d")
 _MINUS = re.compile(r"(?:(?<![\w)%.,/-])-|\b(?:minus|negative|минус|마이너스)\s)\Z")
 _TRAILING_MINUS = re.compile(r"-(?![ ]?[\w-])")
-_CENTS = pattern(r"~ C_* ~ (?:and\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
+_CENTS = pattern(r"~ C_* ~ (?:and\s|y\s|con\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
 _OPENING = pattern(r"~ \( ~ (?:C_*~)?")
 _CLOSING = pattern(r"~ \)")
-_ARTICLE = re.compile("un[ea]?|eine?[mnrs]?(?<!eins)")
+ARTICLE = re.compile("un[ea]?|eine?[mnrs]?(?<!eins)")
 
 
 def find_numbers(page: Page, document: Document, *, money: bool = False) -> list[Mention]:
     """money: the numbers are wanted as amounts, which are read with more care."""
     found: list[Mention] = []
-    with localcontext(Context(prec=3 * _MAX_FIGURE)):
+    with localcontext(Context(prec=3 * figures.MAX_FIGURE)):
         for mention in _scan(page, document, money):
             last = found[-1] if found else None
             closing = _CLOSING.match(page.mask, mention.end)
@@ -56,11 +59,6 @@ def find_numbers(page: Page, document: Document, *, money: bool = False) -> list
             else:
                 found.append(mention)
     return [mention for mention in found if mention.readings]
-
-
-def spaced_figure(text: str) -> str | None:
-    """The value of a figure grouped by plain spaces, if the text is just that."""
-    return _read_figure(text)[0] if _SPACED.fullmatch(text) else None
 
 
 def _values(mention: Mention) -> list[Decimal]:
@@ -79,36 +77,41 @@ def _scan(page: Page, document: Document, money: bool) -> Iterator[Mention]:
         before = _CURRENCY_BEFORE.search(mask, max(done, start - 40), start)
         if before and not _is_prefix(page, before):
             before = None
-        if (spaced := _SPACED.match(mask, start)) and _is_grouped(spaced[0], document, before):
+        spaced = figures.SPACED.match(mask, start)
+        if spaced and (before or _is_grouped(spaced[0], document)):
             end = spaced.end()
-        done = end
-        glued = mask[start - 1 : start].isalpha() and mask[start - 1].isascii() and not before
-        if (
-            (end - start > _MAX_FIGURE and mask[start] != "N")
-            or (glued and match[0].isdecimal() and mask[start - 1].islower())
-            or _BOUND_BEFORE.search(page.folded, max(0, start - 3), start)
-        ):
+        if end - start > figures.MAX_FIGURE and mask[start] != "N":
+            done = end
             continue
-        counts, end = _counts(page, start, end)
-        scaled, done = _scaled(page, counts, end, bool(before), money)
+        counts, counted = figures.counts(page, start, end)
+        values, done = _scaled(page, counts, counted, bool(before), money)
         unit, code = _unit_after(page, done)
         if before:
             unit, code = page.text[slice(*before.span("unit"))], page.meanings[before.start()]
-        if len(scaled) == 2:
-            mark = _decimal_mark(document, mask[end - 4], code, is_scaled=done > end)
-            scaled = scaled if not mark else [scaled[mark == mask[end - 4]]]
-        if (cents := _CENTS.match(mask, done)) and _is_cents(page, cents, scaled):
-            scaled = [value + Decimal(page.value(cents, "cents")).scaleb(-2) for value in scaled]
+        if len(values) == 2:
+            own = mask[end - 4]
+            mark = figures.decimal_mark(document, own, code, is_scaled=done > counted)
+            values = [values[mark == own]] if mark else values
+        if (cents := _CENTS.match(mask, done)) and _is_cents(page, cents, values):
+            values = [value + Decimal(page.value(cents, "cents")).scaleb(-2) for value in values]
             done = cents.end("cents")
-        if _BOUND_AFTER.match(page.folded, done):
-            continue
-        if mask[start] == "N" and (
-            _PARTS.match(page.folded, done)
-            or (not unit and _ARTICLE.fullmatch(page.folded, start, done))
-        ):
-            continue
-        readings = tuple(f"{value:f}" for value in scaled)
-        yield _signed(page, Mention(start, done, readings, unit), before, money)
+        if mask[start] == "N" and (half := _HALF_BEFORE.search(mask, max(0, start - 7), start)):
+            start, values = half.start(), [value / 2 for value in values]
+        number = Mention(start, done, tuple(f"{value:f}" for value in values), unit)
+        if _stands_alone(page, number):
+            yield _signed(page, number, before, money)
+
+
+def _stands_alone(page: Page, number: Mention) -> bool:
+    """Whether a number is one in itself, and no part of a code, a fraction or the like."""
+    start, end, lead = number.start, number.end, max(0, number.start - 16)
+    if _BOUND_BEFORE.search(page.folded, lead, start) or _BOUND_AFTER.match(page.folded, end):
+        return False
+    if page.mask[start] != "N":
+        return not ("a" <= page.mask[start - 1 : start] <= "z" and page.mask[start:end].isdecimal())
+    is_article = not number.unit and ARTICLE.fullmatch(page.folded, start, end)
+    is_part = _PART_AFTER.match(page.folded, end) or _ORDINAL_AFTER.match(page.mask, end)
+    return not (is_article or is_part or _PART_BEFORE.search(page.folded, lead, start))
 
 
 def _is_prefix(page: Page, currency: re.Match[str]) -> bool:
@@ -126,74 +129,30 @@ def _unit_after(page: Page, end: int) -> tuple[str | None, str | None]:
     start, stop = match.span("unit")
     if page.mask[start] != "C":
         return page.text[start:stop], None
-    if not is_currency(page, start, stop) or (start > end and _PRICE_NEXT.match(page.mask, stop)):
+    if not is_currency(page, start, stop) or (
+        start > end and page.mask[stop : stop + 1].isdecimal()
+    ):
         return None, None
     return page.text[start:stop], page.meanings[start]
 
 
-def _is_grouped(figure: str, document: Document, currency: object) -> bool:
+def _is_grouped(figure: str, document: Document) -> bool:
     """Whether plain spaces group one number: "2 100.00" may be a quantity and a price."""
-    if currency or " 0" in figure or "," in figure:
+    if " 0" in figure or "," in figure:
         return True
     return "." not in figure and (document.decimal_marks or document.language_marks) != {"."}
-
-
-def _read_figure(figure: str) -> list[str]:
-    """A figure's value; or, for the likes of "1.234", its value if grouped and if not."""
-    if _UNSETTLED.fullmatch(figure):
-        return [figure[:-4] + figure[-3:], f"{figure[:-4]}.{figure[-3:]}"]
-    if _GROUPS.fullmatch(figure):
-        return [re.sub(r"\D", "", figure)]
-    cut = max(figure.rfind("."), figure.rfind(","))
-    whole, fraction = figure[:cut] or "0", figure[cut + 1 :]
-    if cut < 0 or figure[cut] in whole or not (_GROUPS.fullmatch(whole) and fraction.isdecimal()):
-        return []
-    return [re.sub(r"\D", "", whole) + "." + fraction]
-
-
-def _counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
-    """What a figure or a spelt number may be worth, with any fraction after it, and their end."""
-    if page.mask[start] in "¼½¾":
-        return [Decimal(unicodedata.numeric(page.mask[start]))], end
-    if page.mask[start] != "N":
-        counts = [Decimal(reading) for reading in _read_figure(page.mask[start:end])]
-    elif point := _POINT.match(page.mask, end, end + 2 * _MAX_FIGURE):
-        words = re.compile(r"N|\boh").finditer(page.mask, *point.span())
-        digits = [str(page.meanings.get(word.start(), 0)) for word in words]
-        # In "two point five million" the scale word has been joined to the last digit.
-        scale = 10 ** (len(digits[-1]) - len(digits[-1].rstrip("0"))) if len(digits[-1]) > 3 else 1
-        value = Decimal(f"{page.meanings[start]}.{''.join(digits)}")
-        return [(value * scale).normalize() if scale > 1 else value], point.end()
-    else:
-        counts = [Decimal(page.meanings[start])]
-    if part := _FRACTION.match(page.mask, end):
-        glyph = part["glyph"] and Decimal(unicodedata.numeric(part["glyph"]))
-        extra = glyph or Decimal(part["top"]) / Decimal(part["bottom"])
-        return [count + Decimal(extra) for count in counts], part.end()
-    if part := _HALF.match(page.mask, end):
-        return [count + Decimal("0.5") for count in counts], part.end()
-    return counts, end
 
 
 def _scaled(
     page: Page, counts: list[Decimal], end: int, priced: bool, money: bool
 ) -> tuple[list[Decimal], int]:
-    """The counts times the scale words after them ("2.5 million", "3만 5000"), and their end."""
-    parts: list[tuple[str, int]] = []
-    while len(parts) < 12 and (scale := _SCALE.match(page.mask, end)):
-        parts.append(("S", page.value(scale, "scale")))
-        end = scale.end()
-        term = _NEXT_TERM.match(page.mask, end)
-        if term and (term["last"] is None or page.folded[end - 1] >= "가"):
-            if add_up([("N", 1), *parts, ("N", int(term["count"]))]) is None:
-                break
-            parts.append(("N", int(term["count"])))
-            end = term.end()
+    """The counts times the scale words or the letter after them, and their end."""
+    parts, end = figures.scale_words(page, end)
     if not parts and (letter := _LETTER.match(page.text, end)):
         priced = priced or _unit_after(page, letter.end())[1] is not None
         if priced or letter[0] in ("k", "K", "M"):
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
-        elif money:
+        elif money or not _unit_after(page, end)[0]:  # "5m" may be metres or millions
             return [], end
     if not parts:
         return counts, end
@@ -201,26 +160,8 @@ def _scaled(
     return [Decimal(total).normalize() for total in totals if total is not None], end
 
 
-def _decimal_mark(document: Document, mark: str, currency: str | None, is_scaled: bool) -> str:
-    """The decimal mark by which to read a figure like "1.234", or "" if nothing settles it."""
-    marks = document.decimal_marks
-    if not marks and currency is not None:
-        from babel.numbers import get_currency_precision
-
-        home = currency_habits(currency).decimal or ("." if not currency else "")
-        marks = (document.language_marks | {home}) - {""}
-        # Prices seldom have three decimals, so any sign of grouping is enough, and so is none.
-        if not is_scaled and get_currency_precision(currency) < 3 and marks != {mark}:
-            return "," if mark == "." else "."
-        if not home and not is_scaled:
-            return ""
-    elif not marks:
-        marks = (document.language_marks | {c.decimal for c in document.currencies}) - {""}
-    return next(iter(marks)) if len(marks) == 1 else ""
-
-
 def _is_cents(page: Page, cents: re.Match[str], values: list[Decimal]) -> bool:
-    named = page.folded[slice(*cents.span("unit"))] in ("cent", "cents", "pence")
+    named = page.value(cents, "unit") == CENT
     return named and page.value(cents, "cents") < 100 and all(value % 1 == 0 for value in values)
 
 

@@ -13,6 +13,7 @@ _Mark = tuple[int, int, str, Any]
 _JOINER = pattern(r"~ (?: - ~ | (?:and|und|et|y) \s ~ )?")
 _GERMAN_PARTS = re.compile("(hundert|tausend)(?:und)?")
 _GERMAN_COMPOUND = re.compile(r"\b[a-zß]{0,60}?(?:hundert|tausend)[a-zß]{0,60}\b")
+_KOREAN_END = re.compile(r"(?:입니다|이다|이에요|[은는을를의])?(?![가-힣])")
 _MAX_PARTS = 40
 
 
@@ -67,6 +68,9 @@ class Page:
             start, end, role, _ = first = marks[index]
             run = [first]
             index += 1
+            if self.folded[start:end] == "일" and self._follows_digit(start):
+                yield start, end, "D", ("day", "ko")  # the word for "one" and for "day"
+                continue
             if role not in "NS" or (role == "S" and self._follows_digit(start)):
                 yield first
                 continue
@@ -104,16 +108,17 @@ class Page:
         """Korean numerals are also syllables of common words, and 이 alone means "this"."""
         if self.folded[start - 1 : start].isalnum() or self.folded[start:end] == "이":
             return False
-        return has_unit or (end - start > 1 and not is_hangul(self.folded[end : end + 1]))
+        return has_unit or (end - start > 1 and bool(_KOREAN_END.match(self.folded, end)))
 
 
 def add_up(parts: Sequence[tuple[str, Any]]) -> int | Decimal | None:
-    """The number that counts and scale words (role S) spell, or None if they spell no one number."""
+    """The number that counts and scale words (role S) spell, or None if there is no such one."""
     terms: list[Any] = []
     for role, value in parts:
         if role == "S":
             counts = []
-            while terms and (terms[-1] < max(value, 100) or len(parts) == 2):
+            is_simple = len(parts) == 2 and parts[0][0] == "N"  # "1,500 thousand"
+            while terms and (is_simple or terms[-1] < max(value, 100)):
                 counts.append(terms.pop())
             value *= sum(counts) if counts else 1
         # "Two hundred" has room for "five"; "twenty" has none for "thirty".

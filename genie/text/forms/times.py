@@ -6,13 +6,13 @@ from genie.text.forms.document import Document
 from genie.text.forms.page import Mention, Page, longest
 from genie.text.forms.phrases import pattern
 
-ROLES = "TPND"
+ROLES = "TPNDM"
 _START = r"(?<![\d+])(?<!\d[.,:/])(?<!:\d\d:\d\d-)"
 _HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
 _MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
 _CLOCK = r"(?P<clock> ~ (?:o'?[ ]?clock|uhr|en\spunto)\b )"
 _BEFORE = r"(?: (?P<before>P_*+) ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
-_AFTER = r"(?: ~ (?P<after>[PT]_*+) (?: \s (?P<also>P_*+) )? )?"
+_AFTER = r"(?: ~ (?P<after>[PT]_*+) (?: \s P_*+ )? )?"
 _HOURS = r"(?: ~ (?:(?P<unit>D_*+)|h\b) )?"
 # Each form, and whether it is a time with no "pm", "o'clock" or the like to say so.
 _FORMS = [
@@ -24,11 +24,16 @@ _FORMS = [
             True,
         ),
         (rf"(?P<hour>\d\d?) \. (?P<minute>\d\d) (?![.,]?\d) {_CLOCK}?", False),
-        (rf"(?P<hour>\d\d?) (?P<minute>\d\d) (?!\d) {_CLOCK}?", False),
-        (rf"{_HOUR} {_CLOCK}? {_HOURS} (?: [ -] (?:oh[ -])? {_MINUTE} (?![.,:]\d) )?", False),
+        (r"(?P<hour>0?\d|1[0-2]) (?P<minute>\d\d) (?=~P)", False),
         (
-            rf"""(?: (?:a\s)? (?P<part>half|quarter|viertel) | {_MINUTE} (?P<minutes>~D_*+)? ) [\s-]~
-            (?: past|after|nach | (?P<back>to|till?|before|vor) ) [\s-]~ {_HOUR} (?!:\d) {_CLOCK}?""",
+            rf"""{_HOUR} {_CLOCK}? {_HOURS}
+            (?: (?<!\d) [ -] (?:oh[ -])? (?P<minute>\d\d(?!\d)|N_*+) (?![.,:]\d) )?""",
+            False,
+        ),
+        (
+            rf"""(?: (?:a\s)? (?P<part>half|quarter|viertel) | {_MINUTE} (?P<minutes>~D_*+)? )
+            [\s-]~ (?: past|after|nach | (?P<back>to|till?|before|vor) ) [\s-]~
+            {_HOUR} (?!:\d) {_CLOCK}?""",
             True,
         ),
         (rf"(?P<back>(?P<part>halb)) \s {_HOUR} {_CLOCK}?", True),
@@ -40,12 +45,18 @@ _FORMS = [
     )
 ]
 _SUFFIXED = pattern(r"""
-    (?P<hour>\d\d?) (?: [ ]?h[ ]? (?P<minute>\d\d)(?![.,:]?\d|[ ]?m) | h\b
-    | ~ [시時](?!간) (?: ~ (?: (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)? | (?P<part>반) ) )? )
+    (?P<hour>\d\d?) (?:
+        [ ]?h[ ]? (?P<minute>\d\d) (?![.,:]?\d|[ ]?m) | h\b
+        | ~ [시時](?!간) (?: ~ (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)?
+                           | ~ (?P<part>반) )?
+    )
 """)
+_UNTIL = pattern(r"~ (?:-|to|until|and) ~ (?P<hour>\d\d?) (?::\d\d)? ~ (?P<period>P_*+)")
+_MONTH_BEFORE = re.compile(r"M_*\.?\s\Z")
 _PERIOD_BEFORE = pattern(r"(?P<before>P_*+) ~ \Z")
 _PERIOD_AFTER = pattern(r"~ (?P<after>P_*+)")
 _INTRODUCED = re.compile(r"\b(?:at|um|a las?|a|vers|godz\.?|godzinie|godzina|o|в)\s\Z")
+_UNREAD = re.compile(r"\s(?:menos|moins|y media|y cuarto|et demie?|et quart)\b")
 _QUARTERS = ("quarter", "viertel", "cuarto", "quart")
 
 
@@ -78,39 +89,43 @@ def _read(
     """None where the words are no time; no readings where they are one that cannot be read."""
     parts = match.groupdict()
     hour, minute = page.value(match, "hour"), page.value(match, "minute") or 0
-    period = page.value(match, "after") if parts["after"] else page.value(match, "before")
-    is_named = parts["hour"].startswith("T")
-    if is_named or isinstance(period, int):  # noon or midnight
-        period = "am" if (hour if is_named else period) == 0 else "pm"
-        hour = hour or 12
+    period = _period(page, match)
+    hour = 12 if parts["hour"].startswith("T") else hour
     if parts.get("unit") and page.value(match, "unit")[0] != "hour":
         return None
     if not (period or parts.get("clock")) and (not is_plain or parts.get("loose") is not None):
         introduced = _INTRODUCED.search(page.folded, max(0, match.start() - 10), match.start())
         if not (introduced and (parts["minute"] or parts.get("unit")) and not match[0].isdecimal()):
             return None
-    if (
-        parts["before"]
-        and not parts["after"]
-        and period in ("am", "pm")
-        and page.folded[match.start()].isascii()
-    ):
+    follows_month = _MONTH_BEFORE.search(page.mask, max(0, match.start() - 14), match.start())
+    if follows_month and not parts["minute"] and period not in ("am", "pm"):
         return None
     if parts.get("part"):
         minute = 15 if parts["part"] in _QUARTERS else 30
-    elif "minutes" in parts and not parts["minutes"]:
-        # "9 to 5" is a range, and "two to three" a guess.
-        if parts["back"] and (parts["minute"].isdecimal() or minute not in (5, 10, 20, 25)):
-            return None
-    elif "back" not in parts and parts["minute"] and minute < 10 and len(parts["minute"]) == 1:
-        return None
-    if minute > 59:
+    is_bare_to = "minutes" in parts and parts["back"] and not (parts["minutes"] or parts["part"])
+    if is_bare_to and (parts["minute"].isdecimal() or minute not in (5, 10, 20, 25)):
+        return None  # "9 to 5" is a range, and "two to three" a guess
+    if minute > 59 or _UNREAD.match(page.folded, match.end()):
         return ()
     twelve = parts["hour"][0] != "0" and (
-        not parts["hour"].isdecimal() or document.languages[0] in ("en", "es", "ko")
+        not parts["hour"].isdecimal() or document.languages[0] in ("en", "ko")
     )
     minute = -minute if parts.get("back") else minute
     return _readings(hour, minute, parts.get("second"), period, twelve)
+
+
+def _period(page: Page, match: re.Match[str]) -> str | None:
+    """The part of the day that stands beside a time, or that its range ends in."""
+    period = page.value(match, "hour" if match["hour"].startswith("T") else "after")
+    if isinstance(period, int):  # noon or midnight
+        return "pm" if period else "am"
+    # A Latin "pm" before a figure is the end of something else.
+    if not period and page.folded[slice(*match.span("before"))].strip("apm. "):
+        period = page.value(match, "before")
+    if not period and ":" in match[0] and (until := _UNTIL.match(page.mask, match.end())):
+        same_half = page.value(match, "hour") % 12 <= int(until["hour"]) % 12
+        return page.value(until, "period") if same_half else None
+    return period
 
 
 def _readings(

@@ -28,7 +28,9 @@ FUNCTION_WORDS = {
     "ko": "",
 }
 LANGUAGES = tuple(FUNCTION_WORDS)
-_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
+CENT = "cent"
+"""What stands for a currency's code in the name of its hundredth part."""
+TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _MEASURES = ("length", "mass", "volume", "area", "digital", "power", "energy", "speed")
 # Only these are known by a bare noun: rarer currencies are called "sum", "real" or "mark".
 _MAJOR = "USD EUR GBP JPY CNY CHF PLN RUB KRW INR MXN SEK UAH MYR IDR".split()  # noqa: SIM905
@@ -44,8 +46,10 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
         ("S", 10**7): "crore|crores",
         ("S", 10**9): "bn|bln|billions",
         ("S", 10**12): "tn|trn",
-        ("S", 12): "dozen",
-        ("C", ""): "$|¥|¢|rs|rs.|kr|s$|c$|bucks|cent|cents|pence|円|元",
+        ("S", 12): "dozen|dozens|doz",
+        ("N", 0): "nought|naught",
+        ("C", CENT): "cent|cents|pence",
+        ("C", ""): "$|¥|¢|rs|rs.|kr|s$|c$|bucks|円|元",
         ("C", "MYR"): "rm",
         ("C", "IDR"): "rp|rp.",
         ("C", "CZK"): "kč",
@@ -55,9 +59,9 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
         ("P", "night"): "tonight|in the night",
         ("T", 12): "midday",
         ("R", ("day", 0)): "tonight|this morning|this afternoon|this evening",
-        ("X", 0): "this|coming|this coming",
+        ("X", 0): "this|coming|this coming|upcoming|this upcoming",
         ("X", 1): "next",
-        ("X", -1): "last|past|this past",
+        ("X", -1): "last|past|this past|previous",
     },
     "de": {
         ("S", 100): "hundert",
@@ -68,6 +72,8 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
     "fr": {("S", 100): "cent|cents", ("X", 0): "ce", ("X", 1): "prochain", ("X", -1): "dernier"},
     "es": {
         ("N", 100): "ciento",
+        ("S", 12): "docena|docenas",
+        ("C", CENT): "céntimos|centavos",
         ("R", ("day", 2)): "pasado mañana",
         ("P", "morning"): "por la mañana|en la mañana|esta mañana",
         ("P", "evening"): "por la tarde|en la tarde|esta tarde",
@@ -79,10 +85,11 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
         ("X", -1): "pasado",
     },
     "pl": {("R", ("day", 2)): "pojutrze", ("R", ("day", -2)): "przedwczoraj"},
-    "ru": {("C", "RUB"): "руб|р."},
+    "ru": {("C", "RUB"): "руб|р.", ("C", CENT): "коп|копеек|копейки|копейка"},
     "ko": {
         ("S", 10): "십",
         ("S", 100): "백",
+        ("C", CENT): "센트",
         ("P", "morning"): "새벽",
         ("R", ("day", 2)): "모레|내일모레",
         ("U", None): "개|명|퍼센트",
@@ -116,6 +123,8 @@ def _numerals(language: str, locale: Any) -> Iterator[Entry]:
             # "Two hundred" is left to be multiplied out, as "twenty-two hundred" must be.
             if number < 100 or (" " not in spelt and language not in ("de", "ko")):
                 yield spelt, role, number
+            if role == "O" and language == "en" and number > 2:
+                yield f"{spelt}s", role, number  # so that "two fifths" is not taken for 2
 
 
 def _calendar(language: str, locale: Any) -> Iterator[Entry]:
@@ -144,7 +153,7 @@ def _units(language: str, locale: Any) -> Iterator[Entry]:
     # Babel formats units but has no public list of their patterns.
     for name, widths in locale._data["unit_patterns"].items():
         group, _, unit = name.partition("-")
-        role = "D" if group == "duration" and unit in _UNITS else "U"
+        role = "D" if group == "duration" and unit in TIME_UNITS else "U"
         if role == "D" or unit == "percent" or (group in _MEASURES and unit != "point"):
             for width in ("long", "short"):
                 for plural, form in widths.get(width, {}).items():
@@ -152,7 +161,7 @@ def _units(language: str, locale: Any) -> Iterator[Entry]:
                         word = form[3:].strip().rstrip(".")
                         if role == "U" or word != "m":
                             yield word, role, (unit, language) if role == "D" else None
-    for unit in _UNITS if language != "ko" else ():
+    for unit in TIME_UNITS if language != "ko" else ():
         words = _dateparser(language)[unit]
         yield from ((word, "D", (unit, language)) for word in words if len(word) > 1)
 
@@ -224,4 +233,7 @@ def telling_words() -> dict[str, list[str]]:
         known = (fold(phrase) for phrase, role, _ in entries(language) if role in "NOSMWRDPT")
         for word in {word for phrase in known for word in re.findall(r"\w{3,}", phrase)}:
             owners.setdefault(word, []).append(language)
+    for word in function_words(LANGUAGES):
+        users = [language for language in LANGUAGES if word in function_words((language,))]
+        owners[word] = users if len(word) > 1 else []
     return owners
