@@ -1,6 +1,7 @@
 """The `genie` command. Each subcommand is a module with `add_parser` and `run`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.command is None:
         parser.print_help(sys.stderr)
         return 2
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some of a text's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = COMMANDS[args.command].run(args)
         sys.stdout.flush()

@@ -1,5 +1,7 @@
 """An evaluation as tables for people."""
 
+import sys
+
 from rich.console import Console
 from rich.table import Table
 
@@ -17,7 +19,7 @@ def print_scores(evaluation: Evaluation) -> None:
     for kind in models[0].errors:
         counts = (f"{model.errors[kind]:,}" for model in models)
         table.add_row(f"Errors: {kind.replace('_', ' ')}", *counts)
-    console = Console()
+    console = Console(width=None if sys.stdout.isatty() else 1000)  # a log has no right edge
     console.print(plain(heading(evaluation)))
     console.print(table, _one_model(evaluation) if len(models) == 1 else _several(evaluation))
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from genie.rows import Row
+from genie.rows import Label, Row
 
 
 def name_key(name: str) -> str:
@@ -33,10 +33,11 @@ def respell(rows: Sequence[Row], names: Iterable[str]) -> list[Row]:
     spellings = {name: find_name(name, names) or name for name in used}
 
     def respelt(row: Row) -> Row:
-        new = {name: name if spellings[name] in row.fields else spellings[name] for name in used}
-        fields = {new[name]: labels for name, labels in row.fields.items()}
-        return replace(row, fields=fields, lists=frozenset(new.get(n, n) for n in row.lists))
+        fields: dict[str, tuple[Label, ...]] = {}
+        for name, labels in row.fields.items():
+            taken = spellings[name] in row.fields or spellings[name] in fields
+            fields[name if taken else spellings[name]] = labels
+        lists = (name if name in fields else spellings.get(name, name) for name in row.lists)
+        return replace(row, fields=fields, lists=frozenset(lists))
 
-    if all(old == new for old, new in spellings.items()):
-        return list(rows)
     return [respelt(row) for row in rows]

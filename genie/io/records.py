@@ -66,6 +66,8 @@ def labelled_row(record: Record, text_column: str | None, folder: Path) -> Row:
     # A row on which extraction failed may have no text, and labels nothing.
     text = "" if error and not values and parts.text is None else parts.document(folder)
     fields, lists = _read_fields(values)
+    if isinstance(parts.text, Cell) and not text.strip() and any(fields.values()):
+        raise DataError("labels with no text. Add the text, or delete a row of totals or units.")
     evidence = extra.get("evidence")
     for name, entries in evidence.items() if isinstance(evidence, Mapping) else ():
         if name in fields and _still_ambiguous(fields[name], entries):

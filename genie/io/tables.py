@@ -4,10 +4,10 @@ import ast
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from genie.errors import DataError
 from genie.io.jsonl import parse_json, unique_keys
@@ -29,6 +29,13 @@ class Cell(str):
     """A table's cell: text, unless it is read as a label and spells a list."""
 
 
+class _Header(NamedTuple):
+    names: list[str]
+    separator: str
+    row: int
+    line: int  # later than `row` where a cell above holds a line break
+
+
 def read_table(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
     """One record for each row that is not blank, numbered as a spreadsheet numbers it.
 
@@ -39,60 +46,59 @@ def read_table(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
     top = list(islice(lines, HEADER_WITHIN))
     if not "".join(top).strip():
         return
-    above, separator, header = _find_header(top, anchors, path)
+    header = _find_header(top, anchors, path)
     try:
-        check_utf8("".join(header))
-        unique_keys([(name, None) for name in header if name])
+        check_utf8("".join(header.names))
+        unique_keys([(name, None) for name in header.names if name])
     except DataError as error:
-        raise DataError(f"{path}, row {above + 1}: {error}") from None
-    body = chain(top, lines)
-    list(islice(csv.reader(body, delimiter=separator, skipinitialspace=True), above + 1))
-    yield from _read_body(body, separator, header, path, above + 2)
-
-
-def _read_body(
-    lines: Iterable[str], separator: str, header: list[str], path: Path, first: int
-) -> Iterator[Record]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    for number in count(first):
+        raise DataError(f"{path}, row {header.row}: {error}") from None
+    # A space after a separator belongs to the text, unless the header is spaced in the same way.
+    spaced = f"{header.separator} " in top[header.line - 1]
+    body = chain(top[header.line :], lines)
+    reader = csv.reader(body, delimiter=header.separator, skipinitialspace=spaced, strict=True)
+    for number in count(header.row + 1):
         origin = f"{path}, row {number}"
         try:
             cells = next(reader)
+            if _filled(cells):
+                yield Record(origin, _name_cells(cells, header.names))
         except StopIteration:
             return
+        except DataError as error:
+            yield Record(origin, {}, str(error))
         except csv.Error as error:
             # After a stray quote, no later row's borders can be trusted.
-            raise DataError(f"{origin}: not valid CSV ({error}). {_QUOTING}") from None
-        if _filled(cells):
-            try:
-                yield Record(origin, _name_cells(cells, header))
-            except DataError as error:
-                yield Record(origin, {}, str(error))
+            raise DataError(
+                f"{origin}: not valid CSV ({error}), so no later row can be read. {_QUOTING}"
+            ) from None
 
 
-def _find_header(top: list[str], anchors: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
-    """The number of rows above the header, the separator, and the column names."""
+def _find_header(top: list[str], anchors: Sequence[str], path: Path) -> _Header:
     keys = {name_key(anchor) for anchor in anchors}
     found, widest = [], [""]
     for separator in SEPARATORS:
         title_width = 0
-        for above, cells in enumerate(csv.reader(top, delimiter=separator, skipinitialspace=True)):
+        reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
+        for row, cells in enumerate(reader, 1):
             # Rows above the header are a title only while they are narrower than the table.
             if keys & set(map(name_key, cells)) and title_width < max(_filled(cells), 2):
-                found.append((above, separator if len(cells) > 1 else _NO_SEPARATOR, cells))
+                used = separator if len(cells) > 1 else _NO_SEPARATOR
+                found.append(_Header([cell.strip() for cell in cells], used, row, reader.line_num))
                 break
             if _filled(cells) > _filled(widest) and title_width < 2:
                 widest = cells
             title_width = max(title_width, _filled(cells))
     if not found:
         raise DataError(f"{path}: {no_text_column(anchors[0], widest)}")
-    above, separator, cells = min(found, key=lambda header: (header[0], -len(header[2])))
-    return above, separator, [cell.strip() for cell in cells]
+    return min(found, key=lambda header: (header.line, -len(header.names)))
 
 
 def no_text_column(wanted: str, found: Sequence[str]) -> str:
     """The message for a table or a row in which the text cannot be found."""
-    return f'no column "{wanted}". Found: {listed(found)}. Name the text\'s with --text-column.'
+    return (
+        f'no column "{wanted}". Found: {listed(found)}. '
+        "Name the one that holds the text with --text-column."
+    )
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -102,7 +108,10 @@ def _filled(cells: Sequence[str]) -> int:
 def _name_cells(cells: list[str], header: list[str]) -> dict[str, Cell]:
     check_utf8("".join(cells))
     if any(header[len(cells) :]) or _filled(cells[len(header) :]):
-        raise DataError(f"{len(cells)} cells under a header of {len(header)}. {_QUOTING}")
+        raise DataError(
+            f"the header has {len(header)} columns, but this row ({cells[0][:20]!r}...) has "
+            f"{len(cells)}. {_QUOTING}"
+        )
     for column, (name, cell) in enumerate(zip(header, cells, strict=False), 1):
         row_number = column == 1 and cell.isdigit()  # pandas writes its index with no name
         if not name and cell.strip() and not row_number:
