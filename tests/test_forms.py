@@ -53,6 +53,11 @@ def table(rows):
     on «June 5» two people came => --06-05
     founded in «1987» => 1987
     Easter 1987 =>
+    01.02.2029-«27.02.2029» => 2029-02-27
+    «2029-02-01»/2029-02-27 => 2029-02-01
+    paid $11 «April 23» => --04-23
+    в апреле 2029 года => 2029-04
+    od 3 sie 2029 => 2029-08-03
     Mar-26 => --03-26 | 2026-03
     31 February 2028 =>
     2028-13-01 =>
@@ -88,6 +93,9 @@ def test_dates(text, expected):
     TOP 10 UNTIL «06/07/2029» => 2029-07-06 | 2029-06-07
     Die Ware kommt am «06.07.2029» => 2029-07-06
     It is due on «06.07.2029» => 2029-07-06 | 2029-06-07
+    It weighs 5 pounds on «06/07/2029» => 2029-07-06 | 2029-06-07
+    납기일 «29/07/06» => 2029-07-06
+    29. 7. 23. => 2029-07-23 | 2023-07-29
     납기일 «29.07.06» => 2029-07-06
 """)
 def test_day_order(text, expected):
@@ -152,6 +160,8 @@ def test_relative_dates(text, expected):
     June 3 evening =>
     «7:30»-9:00 pm => 19:30
     «11:30»-1:00 pm => 11:30
+    «8:15» on Friday evening => 20:15
+    Good evening, «9:15» suits => 09:15
     1045 pm => 22:45
     25:10 =>
     14:30 am =>
@@ -220,6 +230,11 @@ def test_times(text, expected):
     half a million => 500000
     a quarter of a million =>
     40 MEUR =>
+    Six Thousand and 25/100 Dollars => 6000.25
+    $«4» to $6 million =>
+    $2,400 million => 2400000000
+    케이크 «3» 조각 => 3
+    «둘»만 주세요 =>
     칠분의 이 =>
     Długopis 2 «150,00» =>
     the first fee of $30 => 30
@@ -282,6 +297,8 @@ def test_decimal_mark(text, expected):
     an hour and a half => 1.5 hours
     ten business days => 10 business days
     1 hour and 20 minutes => 1 hour 20 minutes
+    3h => 3 h
+    10 рабочих дней => 10 рабочих дней
     90 min => 90 min
     2-3 weeks =>
     three (4) years =>
@@ -370,6 +387,8 @@ def test_bad_conventions_name_the_remedy(options):
         ("invoice number", "1,234", None),
         ("tax_id", "12.345", None),
         ("total", "007", None),
+        ("vat", "123456789", None),
+        ("Who paid?", "12", None),
         ("version", "1.10", None),
         ("title", "7 Jan 2028", None),
         ("date", "whichever working day follows 7 Jan 2028", None),

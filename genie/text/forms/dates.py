@@ -12,7 +12,7 @@ ROLES = "MWRXSNOD"
 PIVOT = 69
 """Two-digit years from here on are 19xx and the rest 20xx, as in POSIX."""
 
-_START = r"(?<![\da-z])(?<!\d[.,:/])"
+_START = r"(?<![\da-z$€£\#])(?<!\d[.,:/])"
 _END = r"(?![.,:/]?\d)"
 _YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
 _DAY = (
@@ -35,7 +35,7 @@ _NAMED = [
         rf"{_MONTH} [/-] {_DAY} [/-] (?P<short>\d\d) {_END}",
         rf"{_MONTH} {_AND_YEAR}",
         rf"{_START} {_YEAR} [ ,./-]{{0,2}} {_MONTH} [ ./-]{{0,2}} {_DAY} {_END} (?!,?~\d{{4}})",
-        rf"{_START} {_YEAR} (?P<s>[./-]) ~ (?P<month>\d\d?) (?P=s) ~ (?P<day>\d\d?) (?![./]?\d)",
+        rf"(?<!\d) {_YEAR} (?P<s>[./-]) ~ (?P<month>\d\d?) (?P=s) ~ (?P<day>\d\d?) (?!\.?\d)",
         rf"{_START} (?<!-) {_YEAR} [/-] (?P<month>0[1-9]|1[0-2]) (?![.,:/-]?\d)",
         rf"{_START} (?<!-) (?P<month>0[1-9]|1[0-2]|[1-9](?=/)) [./-] {_YEAR} (?![./-]?\d)",
     )
@@ -45,7 +45,8 @@ _SUFFIXED = pattern(rf"""
     (?P<month>\d\d?) ~ [월月] (?: ~ (?P<day>\d\d?) ~ [일日] )?
 """)
 _NUMERIC = pattern(rf"""
-    (?<!\d) (?<!\d[./-]) (?P<a>\d\d?) [ ]? (?P<s>[./-]) ~ (?P<b>\d\d?) [ ]? (?P=s) ~
+    (?<!\d) (?<!\d[./]) (?:(?<!\d-)|(?=\d\d?[./]))
+    (?P<a>\d\d?) [ ]? (?P<s>[./-]) ~ (?P<b>\d\d?) [ ]? (?P=s) ~
     (?: {_YEAR} | (?:(?<!\s)|(?<=\.[ ])) (?P<short>\d\d?) )
     (?!\d|(?P=s)\d\d?(?![\d:./]))
 """)
@@ -166,8 +167,12 @@ def _numeric(page: Page, match: re.Match[str], document: Document) -> tuple[str,
         orders = {}
     if len(match["a"]) == 2 and match["short"]:
         year_first = iso(_full_year(a), b, int(match["short"]))
-        if "ymd" in document.day_orders or (not document.day_orders and "ko" in document.detected):
-            return year_first or _settled(orders, document)
+        order = document.locale.order or ("ymd" if document.languages[0] == "ko" else "")
+        if order == "ymd" and year_first:
+            return year_first
+        # A currency, or spaces after the dots, only hints at the year coming first.
+        if not order and ("ymd" in document.day_orders or ". " in match[0]):
+            return tuple(dict.fromkeys(year_first + _settled(orders, document)))
     readings = _settled(orders, document)
     # Month-first dates with dots are written only in English.
     foreign = document.detected and not {"en", "ko"} & set(document.detected)

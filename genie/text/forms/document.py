@@ -16,7 +16,7 @@ from genie.text.forms.page import Page
 from genie.text.forms.phrases import fold
 from genie.text.forms.vocabulary import LANGUAGES
 
-_NUMERIC_DATE = re.compile(r"(?<![\w./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?![./-]?\d)")
+_NUMERIC_DATE = re.compile(r"(?<![\w./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\2?\d)")
 _FIGURE = re.compile(r"(?<![\w.,/:-])\d++(?:[.,]\d++)++(?![/:-]\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:\1\d{3}|(?!\1)[.,]\d+)")
 _ADDRESS = re.compile(r"(?:(?:1\d\d|2[0-5]\d|[1-9]\d?)(?:\.|$)){4}")
@@ -57,7 +57,8 @@ class Document:
 
     @cached_property
     def language_marks(self) -> set[str]:
-        return {mark for language in self.detected for mark in DECIMAL_MARKS[language]}
+        marks = {mark for language in self.detected for mark in DECIMAL_MARKS[language]}
+        return set() if "en" in self.detected and len(marks) > 1 else marks
 
     @cached_property
     def currencies(self) -> set[Habits]:

@@ -11,7 +11,8 @@ from genie.text.forms.vocabulary import TIME_UNITS
 
 _UNIT = pattern(r"""
     ~ -? ~ (?: (?:full|whole|consecutive|successive|additional|more|further) \s ~ )?
-    (?: (?P<sort>business|working|calendar|banking|trading) [\s-] ~ )?
+    (?: (?P<sort>business|working|calendar|banking|trading|(?:рабоч|календарн)[а-я]{2,3})
+        [\s-] ~ )?
     (?P<unit>D_*) (?:\(s\))?
     (?P<after> \s (?:robocz|kalendarzow|ouvr|habil|laborabl|natural)[a-z]{1,5} )?
     (?P<half> \s (?:and\s(?:a\s)?half | et\sdemie? | y\smedi[oa] | 반) \b )?
@@ -63,5 +64,5 @@ def _written(page: Page, count: str, match: re.Match[str]) -> str:
         unit = name if count == "1" else f"{name}s"
     elif language == "de" and len(unit) > 2:
         unit = unit.capitalize()
-    after = page.text[slice(*match.span("after"))].strip().lower()
-    return " ".join(word for word in (count, match["sort"], unit, after) if word)
+    sort, after = (page.text[slice(*match.span(part))].lower() for part in ("sort", "after"))
+    return " ".join(f"{count} {sort} {unit} {after}".split())

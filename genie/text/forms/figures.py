@@ -17,11 +17,12 @@ _UNSETTLED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FRACTION = pattern(r"""
     [ ]? (?P<glyph>[¼½¾]) | [ -]{1,2} (?P<top>[1357]) / (?P<bottom>[248]) (?![\d/])
     | [\s-] (?: and [\s-] (?:(?:a|one)[\s-])? (?:half|(?P<quarter>quarter)) | et\sdemie? ) \b
-    | \s y \s medi[oa] \b
+    | \s y \s medi[oa] \b | \s and \s (?P<cents>\d\d|no) /100 \b
 """)
 _DECIMALS = pattern(rf"\s (?:{POINTS}) (?:\s (?:N_*|oh\b))+")
 _DIGIT = re.compile(r"N|\boh")
-_SCALE = pattern(r"(?: - | ~ ) (?P<scale>S_*)")
+# A Korean scale word that runs on into unknown syllables is the start of another word.
+_SCALE = pattern(r"(?: - | ~ ) (?P<scale>S_*+) (?=[^가-힣]|[입이은는을를의에]|\Z)")
 _NEXT_TERM = pattern(r"[ ]? (?P<count>\d{1,4}) (?![.,]?\d) (?P<scaled>(?=[ ]?S))?")
 
 
@@ -56,6 +57,9 @@ def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
         values = [Decimal(page.meanings[start])]
     if not (part := _FRACTION.match(page.folded, end)):
         return values, end
+    if part["cents"]:  # as on a cheque
+        cents = Decimal("." + part["cents"].replace("no", "00"))
+        return [value + cents for value in values], part.end()
     if part["top"]:
         extra = Decimal(part["top"]) / Decimal(part["bottom"])
     else:

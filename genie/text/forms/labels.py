@@ -39,6 +39,8 @@ def label_kinds(label: str) -> tuple[str, ...]:
     """The kinds that a label or question names; none for an identifier."""
     words = re.findall(r"[^\W\d]+|#", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)))
     phrase = " ".join(words)
+    if re.match(r"(?:who|whom|whose|where|why)\b", phrase):
+        return ()
     for opening, kinds in _QUESTIONS.items():
         if re.match(rf"(?:(?:what is |what s )?(?:the )?(?:total )?|at |for ){opening}\b", phrase):
             return () if "number of the" in phrase else kinds

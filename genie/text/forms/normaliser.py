@@ -121,6 +121,8 @@ class Normaliser:
         rest = fold(rest.replace(mention.unit or " ", " ", 1))
         if kind in _NUMERIC:
             around = fold(self._text[max(0, mention.start - 2) : mention.end])
+            if not mention.unit and re.fullmatch(r"\d{9,}", self._text[start:end].strip()):
+                return False  # a tax or account number
             if kind == "amount" and self.read(start, end, "duration"):
                 return False
             if re.search(r"\d", rest) or re.search(r"(?<![\d.,'\s])\s?0\d|^\s*0\d|\w-\d", around):

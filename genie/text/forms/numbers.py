@@ -14,6 +14,7 @@ from genie.text.forms.vocabulary import CENT
 ROLES = "SNDCUO"
 _NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d++|\xa0\d{3}(?!\d))*+|N_*+|[¼½¾]")
 _LETTER = re.compile(r"(\s?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
+_SCALED_RANGE = pattern(r"~ (?:-|to|and|or|bis|a|do) ~ (?:C_*)? \d[\d.,]{0,6} ~ S")
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
 # Part of a date, a time, a fraction, a power or a code; not a number in itself.
 _IN_THOUSANDS = r"[kmt](?:eur|usd|gbp|chf|sek|nok|dkk|aud|pln)"
@@ -24,7 +25,7 @@ _BOUND_AFTER = pattern(rf"""
 """)
 _PART_BEFORE = pattern(rf"""
     (?: {figures.POINTS} | \b (?:quarters?|medi[oa]|halbe[nr]?|demie?|pol) (?:\sof)? (?:\sa)? )
-    [\s-]? \Z
+    [\s-]{0, 3} \Z
 """)
 _HALF_BEFORE = re.compile(r"\bhalf[\s-](?:a[\s-])?\Z")
 _PART_AFTER = pattern(r"""
@@ -33,7 +34,9 @@ _PART_AFTER = pattern(r"""
 """)
 _ORDINAL_AFTER = pattern(r"(?: \s (?:and|y|con|et) \s (?:a|N_*) )? [\s-]{1,3} O")
 _CURRENCY_BEFORE = re.compile(r"(?P<unit>C_*)[ \t\xa0]{0,8}(?P<inside>[-(]?)\Z")
-_UNIT_AFTER = pattern(r"(?:[.,]-{1,2})? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUD]_*)")
+_UNIT_AFTER = pattern(
+    r"(?:[.,]-{1,2}|(?<=_)\.)? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUD]_*)"
+)
 _MINUS = re.compile(r"(?:(?<![\w)%.,/-])-|\b(?:minus|negative|минус|마이너스)\s)\Z")
 _TRAILING_MINUS = re.compile(r"-(?![ ]?[\w-])")
 _CENTS = pattern(r"~ C_* ~ (?:and\s|y\s|con\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
@@ -107,6 +110,8 @@ def _stands_alone(page: Page, number: Mention) -> bool:
     start, end, lead = number.start, number.end, max(0, number.start - 16)
     if _BOUND_BEFORE.search(page.folded, lead, start) or _BOUND_AFTER.match(page.folded, end):
         return False
+    if page.folded[start - 1 : start] == "제":  # 제3조 is Article 3, not three trillion
+        return "S" not in page.mask[start:end]
     if page.mask[start] != "N":
         return not ("a" <= page.mask[start - 1 : start] <= "z" and page.mask[start:end].isdecimal())
     is_article = not number.unit and ARTICLE.fullmatch(page.folded, start, end)
@@ -152,10 +157,12 @@ def _scaled(
         priced = priced or _unit_after(page, letter.end())[1] is not None
         if priced or letter[0] in ("k", "K", "M"):
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
-        elif money or not _unit_after(page, end)[0]:  # "5m" may be metres or millions
+        elif money or letter[2].isupper() or not _unit_after(page, end)[0]:
+            # "5m" may be metres or millions.
             return [], end
     if not parts:
-        return counts, end
+        # The "5" of "5 to 10 million" is five million or five.
+        return [] if _SCALED_RANGE.match(page.mask, end) else counts, end
     totals = (add_up([("N", count), *parts]) for count in counts)
     return [Decimal(total).normalize() for total in totals if total is not None], end
 

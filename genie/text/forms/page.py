@@ -78,7 +78,7 @@ class Page:
                 run.append(marks[index])
                 index += 1
             end = run[-1][1]
-            has_unit = index < len(marks) and marks[index][0] <= end + 1
+            has_unit = any(m[0] <= end + 1 and m[2] != "S" for m in marks[index : index + 1])
             if is_hangul(self.folded[start]) and not self._is_korean_number(start, end, has_unit):
                 yield from (mark for mark in run if mark[2] == "S")
             elif role == "S" and len(run) == 1 and not self._stands_alone(first):
@@ -91,6 +91,9 @@ class Page:
         start, _, role, _ = mark
         if role not in "NOS" or last_role == "O" or not _JOINER.fullmatch(self.folded, end, start):
             return False
+        if role == "S" and is_hangul(self.folded[start]):
+            # After a native numeral, 만 means "only".
+            return self.folded[end - 1] in "일이삼사오육칠팔구십백천만억"
         if role == "S":
             return not self.folded[end:start].strip(" \xa0\r\n-")
         return add_up([part[2:] for part in (*run, mark)]) is not None

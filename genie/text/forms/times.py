@@ -6,13 +6,14 @@ from genie.text.forms.document import Document
 from genie.text.forms.page import Mention, Page, longest
 from genie.text.forms.phrases import pattern
 
-ROLES = "TPNDM"
+ROLES = "TPNDMW"
 _START = r"(?<![\d+])(?<!\d[.,:/])(?<!:\d\d:\d\d-)"
 _HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
 _MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
-_CLOCK = r"(?P<clock> ~ (?:o'?[ ]?clock|uhr|en\spunto)\b )"
-_BEFORE = r"(?: (?P<before>P_*+) ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
-_AFTER = r"(?: ~ (?P<after>[PT]_*+) (?: \s P_*+ )? )?"
+_CLOCK = r"(?P<clock> ~ (?:o[\x22']?[ ]?clock|uhr|en\spunto)\b )"
+_BEFORE = r"(?: (?<!good\s) (?P<before>P_*+) ,? ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
+_WHICH_DAY = r"(?: (?:on|next|this|that|tomorrow|yesterday|W_*+) \s ){0,3}"
+_AFTER = rf"(?: ~ {_WHICH_DAY} (?P<after>[PT]_*+) (?: \s P_*+ )? )?"
 _HOURS = r"(?: ~ (?:(?P<unit>D_*+)|h\b) )?"
 # Each form, and whether it is a time with no "pm", "o'clock" or the like to say so.
 _FORMS = [

@@ -34,8 +34,8 @@ TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _MEASURES = ("length", "mass", "volume", "area", "digital", "power", "energy", "speed")
 # Only these are known by a bare noun: rarer currencies are called "sum", "real" or "mark".
 _MAJOR = "USD EUR GBP JPY CNY CHF PLN RUB KRW INR MXN SEK UAH MYR IDR".split()  # noqa: SIM905
-# A name that several countries' currencies share says nothing of the document's country.
-_SHARED = ("USD", "CHF", "INR", "MXN", "SEK")
+# A noun with several countries, or several meanings, says nothing of the document's country.
+_SHARED = ("USD", "GBP", "KRW", "CHF", "INR", "MXN", "SEK")
 
 # What the libraries lack, as {(role, meaning): phrases}.
 _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
@@ -50,10 +50,13 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
         ("N", 0): "nought|naught",
         ("C", CENT): "cent|cents|pence",
         ("C", ""): "$|¥|¢|rs|rs.|kr|s$|c$|bucks|円|元",
+        ("C", "USD"): "us$|us $|u.s. $",
         ("C", "MYR"): "rm",
         ("C", "IDR"): "rp|rp.",
         ("C", "CZK"): "kč",
         ("U", None): "%|percent|per cent|lbs",
+        ("D", ("hour", "en")): "h",
+        ("D", ("month", "en")): "mos",
         ("P", "am"): "am|a.m|a.m.|a. m.",
         ("P", "pm"): "pm|p.m|p.m.|p. m.",
         ("P", "night"): "tonight|in the night",
@@ -65,6 +68,8 @@ _EXTRA: dict[str, dict[tuple[str, Any], str]] = {
     },
     "de": {
         ("S", 100): "hundert",
+        ("D", ("day", "de")): "Werktage|Werktagen|Arbeitstage|Arbeitstagen|"
+        "Kalendertage|Kalendertagen",
         ("X", 0): "diesen|kommenden",
         ("X", 1): "nächsten",
         ("X", -1): "letzten",
@@ -134,6 +139,8 @@ def _calendar(language: str, locale: Any) -> Iterator[Entry]:
     # Korean months are numbers with a suffix, and its short weekdays are common syllables.
     for number, name in english.months["format"]["wide"].items():
         yield from ((word, "M", number) for word in info[name.lower()] if language != "ko")
+        if language == "ru":  # the case after "в", which neither library has
+            yield locale.months["format"]["wide"][number][:-1] + "е", "M", number
     for number, name in english.days["format"]["wide"].items():
         yield from ((word, "W", number) for word in info[name.lower()] if len(word) > 2)
     for meaning, words in info["relative-type"].items():
@@ -221,7 +228,7 @@ def phrases(languages: tuple[str, ...], roles: str) -> Phrases:
         for group in (own, lent)
         for role in roles
         for entry in group
-        if entry[1] == role and (role == "X" or fold(entry[0]) not in common)
+        if entry[1] == role and (role in "MX" or fold(entry[0]) not in common)
     )
 
 
