@@ -169,6 +169,7 @@ def test_relative_dates(text, expected):
     3 people =>
     um 12:30 am Montag => 12:30
     um 17.30 Uhr => 17:30
+    3. Mai «halb neun» => 08:30
     halb acht abends => 19:30
     à 18h45 => 18:45
     huit heures et demie du soir => 20:30

@@ -25,7 +25,7 @@ _BOUND_AFTER = pattern(rf"""
 """)
 _PART_BEFORE = pattern(rf"""
     (?: {figures.POINTS} | \b (?:quarters?|medi[oa]|halbe[nr]?|demie?|pol) (?:\sof)? (?:\sa)? )
-    [\s-]{0, 3} \Z
+    [\s-]{{0,3}} \Z
 """)
 _HALF_BEFORE = re.compile(r"\bhalf[\s-](?:a[\s-])?\Z")
 _PART_AFTER = pattern(r"""

@@ -99,7 +99,11 @@ def _read(
         if not (introduced and (parts["minute"] or parts.get("unit")) and not match[0].isdecimal()):
             return None
     follows_month = _MONTH_BEFORE.search(page.mask, max(0, match.start() - 14), match.start())
-    if follows_month and not parts["minute"] and period not in ("am", "pm"):
+    if (
+        follows_month
+        and not (parts.get("minute") or parts.get("part"))
+        and period not in ("am", "pm")
+    ):
         return None
     if parts.get("part"):
         minute = 15 if parts["part"] in _QUARTERS else 30
