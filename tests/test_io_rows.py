@@ -118,6 +118,7 @@ BAD_FILES = [
     ("a.csv", "text,,x\na,1,2\n", "column 2 holds a value but has no name"),
     ("a.csv", "text,x\na,[“A”]\n", "not a valid list"),
     ("a.csv", "text,total\na,1\n,1\n", "row 3: labels with no text"),
+    ("a.csv", "text" + "," * 20_000, "limit of 16,384 columns"),
     ("a.xlsx", "", "not a format that Genie reads"),
 ]
 

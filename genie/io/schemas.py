@@ -14,7 +14,7 @@ from genie.io.jsonl import MAX_DEPTH, TOO_DEEP, parse_json, unique_keys
 from genie.schema import Field, FieldsLike, as_fields
 from genie.text.documents import read_document
 
-MAX_SCHEMA_CHARACTERS = 500_000
+MAX_SCHEMA_CHARACTERS = 200_000
 MAX_SCHEMA_ITEMS = 100_000
 _SWITCHES = ("many", "unique")
 _EXAMPLE = 'Map each name to its type or its keys, as in {"total": "amount"}.'

@@ -16,6 +16,7 @@ from genie.io.names import listed, name_key
 
 SEPARATORS = (",", ";", "\t", "|")
 HEADER_WITHIN = 20  # lines
+MAX_COLUMNS = 16_384  # a spreadsheet's own limit
 _NO_SEPARATOR = "\x1f"
 _QUOTING = (
     'Put a cell that holds a separator, a quote or a line break in "double quotes", '
@@ -80,6 +81,8 @@ def _find_header(top: list[str], anchors: Sequence[str], path: Path) -> _Header:
         title_width = 0
         reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
         for row, cells in enumerate(reader, 1):
+            if row == 1 and len(cells) > MAX_COLUMNS:
+                raise DataError(f"{path}: past the limit of {MAX_COLUMNS:,} columns. Keep fewer.")
             # Rows above the header are a title only while they are narrower than the table.
             if keys & set(map(name_key, cells)) and title_width < max(_filled(cells), 2):
                 used = separator if len(cells) > 1 else _NO_SEPARATOR

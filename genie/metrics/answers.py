@@ -1,10 +1,14 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import track
 
 from genie.errors import DataError, SchemaError
 from genie.io import read_predictions
@@ -59,7 +63,10 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
         return Answer(values, {name: result.evidence[sent.name] for name, sent in asked.items()})
 
     started = time.perf_counter()
-    rows = list(map(answer, extractor.read_many((row.text for row in gold), request)))
+    results: Iterable[Result] = extractor.read_many((row.text for row in gold), request)
+    if sys.stderr.isatty():
+        results = track(results, "Scoring", len(gold), console=Console(stderr=True), transient=True)
+    rows = list(map(answer, results))
     speed = len(gold) / max(time.perf_counter() - started, 1e-9)
     seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
     notes = []

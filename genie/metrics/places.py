@@ -1,12 +1,13 @@
 """Whether a value stands in a text as it is, and where."""
 
 import re
+from collections.abc import Hashable
 from decimal import Decimal
 from functools import lru_cache
 
 from genie.metrics.matching import Match, value_key
 from genie.rows import Label, label_text
-from genie.text.forms import Mention, Normaliser, kinds_of
+from genie.text.forms import Normaliser, kinds_of
 
 Span = tuple[int, int]
 
@@ -25,19 +26,23 @@ def locate(label: Label, text: str, match: Match) -> Span | None:
 
 def sources(label: Label, text: str) -> list[Span]:
     """The places that the normalisers can read as this date, time, number or duration."""
-    value, number = label_text(label), value_key(label)
-    return [
-        (mention.start, mention.end)
-        for kind in kinds_of(value)[:1]
-        for mention in _mentions(text, kind)
-        if value in mention.readings
-        or (number is not None and number in map(value_key, mention.readings))
-    ]
+    value = label_text(label)
+    kinds = kinds_of(value)
+    return _readings(text, kinds[0]).get(_identity(value), []) if kinds else []
 
 
 @lru_cache(maxsize=4)  # one document's kinds, for all of its fields
-def _mentions(text: str, kind: str) -> list[Mention]:
-    return Normaliser(text).mentions(kind)
+def _readings(text: str, kind: str) -> dict[Hashable, list[Span]]:
+    places: dict[Hashable, list[Span]] = {}
+    for mention in Normaliser(text).mentions(kind):
+        for reading in mention.readings:
+            places.setdefault(_identity(reading), []).append((mention.start, mention.end))
+    return places
+
+
+def _identity(value: str) -> Hashable:
+    number = value_key(value)
+    return value if number is None else number
 
 
 def _pattern(label: Label, match: Match) -> re.Pattern[str]:

@@ -50,7 +50,7 @@ def summary(evaluation: Evaluation) -> dict[str, list[str]]:
         "Absent fields right": lambda m: figure(m.absent_accuracy),
         "chrF": lambda m: figure(m.chrf),
         "BLEU": lambda m: figure(m.bleu),
-        "Documents a second": lambda m: figure(m.documents_per_second),
+        "Documents a second": lambda m: m.documents_per_second and f"{m.documents_per_second:,.2f}",
         "Rows trained on": lambda m: m.trained_on_rows is not None and f"{m.trained_on_rows:,}",
     }
     rows = {
