@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from genie.errors import SchemaError
-from genie.models.prompts import label
-from genie.schema import Field, FieldSpec, FieldsLike, as_fields, suggestion
+from genie.schema import Field, FieldsLike, FieldSpec, as_fields, name_key, suggestion
 
 
 def resolve(
@@ -16,10 +15,10 @@ def resolve(
         if not learnt:
             raise SchemaError('this model has no fields of its own. Name some, such as "due date".')
         return {spec.field.name: spec for spec in learnt}
-    known = {plain_name(spec.field.name): spec for spec in learnt}
+    known = {name_key(spec.field.name): spec for spec in learnt}
     specs = {}
     for field in as_fields(fields):
-        spec = known.get(plain_name(field.name))
+        spec = known.get(name_key(field.name))
         if spec is None and fixed:
             names = [spec.field.name for spec in learnt]
             raise SchemaError(
@@ -28,11 +27,6 @@ def resolve(
             )
         specs[field.name] = FieldSpec(field) if spec is None else _overridden(spec, field)
     return specs
-
-
-def plain_name(name: str) -> str:
-    """`Due date`, `due_date` and `dueDate` name the same field."""
-    return label(name).casefold()
 
 
 def _overridden(spec: FieldSpec, asked: Field) -> FieldSpec:

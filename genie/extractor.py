@@ -13,7 +13,7 @@ from genie.models.folder import Trained
 from genie.models.loading import DEFAULT_MODEL, load_model
 from genie.models.protocol import Request
 from genie.result import Result, Value
-from genie.schema import Field, FieldSpec, FieldsLike
+from genie.schema import Field, FieldsLike, FieldSpec
 from genie.text.documents import MAX_CHARACTERS, read_document
 from genie.text.forms import Conventions
 from genie.text.passages import Windows

@@ -39,7 +39,9 @@ def merge(found: Iterable[Found], many: bool) -> list[Found]:
         if rivals:
             span = min(span[0], spans[first][0]), max(span[1], spans[stop - 1][1])
             best = max(rivals, key=_rank).answer
-            item = Found(best if best.span == span else best._replace(span=span, written=None), True)
+            item = Found(
+                best if best.span == span else best._replace(span=span, written=None), True
+            )
         spans[first:stop], quoted[first:stop] = [span], [item]
     standing = [*quoted, *unquoted.values()]
     return standing if many or not standing else [max(standing, key=_rank)]

@@ -1,5 +1,6 @@
 """What to look for: a field's name, type and shape."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import fields as dataclass_fields
@@ -10,6 +11,11 @@ from genie.errors import SchemaError
 
 TYPES = ("auto", "text", "date", "time", "number", "amount", "duration", "boolean")
 MAX_FIELDS = 1000
+
+
+def name_key(name: str) -> str:
+    """What is left of a name when case and spacing are ignored: `Due date` is `due_date`."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -128,4 +134,15 @@ class FieldSpec:
     @property
     def options(self) -> tuple[str, ...]:
         """The values to choose from; none for a field that is quoted."""
-        return ("true", "false") if self.field.type == "boolean" else tuple(self.field.choices or ())
+        return (
+            ("true", "false") if self.field.type == "boolean" else tuple(self.field.choices or ())
+        )
+
+    def option(self, value: str) -> str | None:
+        """The option that a label or a quote names, whatever its case and spacing."""
+        if value in self.options:
+            return value
+        folded = {" ".join(option.casefold().split()): option for option in self.options}
+        if self.field.type == "boolean":
+            folded |= {"yes": "true", "no": "false", "1": "true", "0": "false"}
+        return folded.get(" ".join(value.casefold().split()))

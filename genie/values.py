@@ -27,7 +27,9 @@ class Values:
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in _NUMERIC if spec.field.unique is None else spec.field.unique
             by_value = evidence.value is not None and (unique or evidence.start is None)
-            kept.setdefault(evidence.value if by_value else (evidence.start, evidence.end), evidence)
+            kept.setdefault(
+                evidence.value if by_value else (evidence.start, evidence.end), evidence
+            )
         found = list(kept.values())
         if spec.options:
             found.sort(key=lambda one: len(self.text) if one.start is None else one.start)

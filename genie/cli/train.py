@@ -28,7 +28,7 @@ def add_parser(subparsers: Any) -> None:
     model.add_argument(
         "--base",
         metavar="NAME",
-        help='the checkpoint to start from, a Hub id or a folder; "bilstm" is a tagger from scratch',
+        help='a Hub id or a folder to start from; "bilstm" is a tagger from scratch',
     )
     model.add_argument("--lora", action="store_true", help="train LoRA weights only (t5)")
     model.add_argument("--layout", metavar="NAME", help="read-once (default) or per-field")

@@ -113,7 +113,9 @@ class _Row:
         if grammar.rules.many and len(decoded.state.items) > len(before.items):
             # Doubt about whether another item follows is no doubt about this one.
             closers = {grammar.markers.end, grammar.markers.next, token}
-            places = [i for i, c in enumerate(candidates) if c in closers] if candidates else closers
+            places = (
+                [i for i, c in enumerate(candidates) if c in closers] if candidates else closers
+            )
             log_prob = min(float(np.logaddexp.reduce(log_probs[list(places)])), 0.0)
         decoded.tokens.append(token)
         decoded.log_probs.append(log_prob)

@@ -1,15 +1,10 @@
 """Column and field names, which people type in any letter case."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from genie.rows import Label, Row
-
-
-def name_key(name: str) -> str:
-    """What is left of a name when letter case and spacing are ignored."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
+from genie.schema import name_key
 
 
 def find_name(wanted: str, names: Iterable[str]) -> str | None:

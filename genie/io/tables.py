@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from genie.errors import DataError
 from genie.io.jsonl import parse_json, unique_keys
 from genie.io.lines import MAX_LINE, Record, check_utf8, read_lines
-from genie.io.names import listed, name_key
+from genie.io.names import listed
+from genie.schema import name_key
 
 SEPARATORS = (",", ";", "\t", "|")
 HEADER_WITHIN = 20  # lines

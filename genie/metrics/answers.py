@@ -56,17 +56,30 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
     unknown = listed(wanted.name for wanted in fields if wanted.name not in asked)
     if not asked:
         raise SchemaError(f"the data labels {unknown}, but the model's fields are {listed(own)}.")
-    request = list(asked.values())
 
     def answer(result: Result) -> Answer:
-        values = {name: values_of(result.fields[sent.name]) for name, sent in asked.items()}
-        return Answer(values, {name: result.evidence[sent.name] for name, sent in asked.items()})
+        given = {name: sent.name for name, sent in asked.items() if sent.name in result.fields}
+        values = {name: values_of(result.fields[own]) for name, own in given.items()}
+        return Answer(values, {name: result.evidence[own] for name, own in given.items()})
 
+    # A row is asked only for the fields that it labels, since no other is scored.
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for index, row in enumerate(gold):
+        groups.setdefault(tuple(name for name in asked if name in row.fields), []).append(index)
     started = time.perf_counter()
-    results: Iterable[Result] = extractor.read_many((row.text for row in gold), request)
+    results: Iterable[tuple[int, Result]] = (
+        pair
+        for names, group in groups.items()
+        for pair in zip(
+            group,
+            extractor.read_many((gold[i].text for i in group), [asked[name] for name in names]),
+            strict=True,
+        )
+    )
     if sys.stderr.isatty():
         results = track(results, "Scoring", len(gold), console=Console(stderr=True), transient=True)
-    rows = list(map(answer, results))
+    by_index = {index: answer(result) for index, result in results}
+    rows = [by_index[index] for index in range(len(gold))]
     speed = len(gold) / max(time.perf_counter() - started, 1e-9)
     seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
     notes = []
@@ -78,7 +91,7 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
         )
 
     def explain(text: str) -> Answer:
-        return answer(extractor.read(text, request, attention=True))
+        return answer(extractor.read(text, list(asked.values()), attention=True))
 
     return Answers(rows, notes, speed, seen, explain)
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError
+from tokenizers import Tokenizer
 
 from genie.errors import ModelError
 from genie.models.t5 import T5Shape
@@ -66,6 +67,23 @@ def load_transformer(name: str, auto_class: str) -> tuple[Any, Any]:
 
     with _quiet_transformers():
         return fetch(name, load)
+
+
+def load_encoder(name: str) -> tuple[Any, Tokenizer]:
+    """A BERT-like encoder and its tokenizer."""
+    model, tokenizer = load_transformer(name, "AutoModel")
+    if model.config.is_encoder_decoder or tokenizer.cls_token is None:
+        raise ModelError(
+            f'"{name}" is a {model.config.model_type} model. A tagger needs a BERT-like encoder.'
+        )
+    return model, tokenizer.backend_tokenizer
+
+
+def blank_encoder(config: dict[str, Any]) -> Any:
+    """An encoder of one of the kinds that transformers itself has, with no weights yet."""
+    from transformers import AutoConfig, AutoModel
+
+    return AutoModel.from_config(AutoConfig.for_model(**config), trust_remote_code=False)
 
 
 def load_t5(name: str) -> tuple[T5Network, Vocabulary]:

@@ -10,15 +10,31 @@ from genie.decoding.protocol import Decodable, Feed, Scores
 from genie.text.vocabulary import Ids
 
 
+class Pair(NamedTuple):
+    """One field's decoder prompt and target. free: which target tokens are of a spelling."""
+
+    prompt: Ids
+    target: Ids
+    free: Sequence[bool]
+
+    @property
+    def fed(self) -> Ids:
+        return (*self.prompt, *self.target[:-1])
+
+
 class Pairs(NamedTuple):
-    """A lesson: one encoder input, and a decoder prompt with its target for each field."""
+    """A lesson: one encoder input, and the fields that read it.
+
+    offered: every token that the grammar can offer outside a spelling.
+    """
 
     source: Ids
-    pairs: Sequence[tuple[Ids, Ids]]
+    pairs: Sequence[Pair]
+    offered: frozenset[int]
 
     @property
     def size(self) -> int:
-        return len(self.source) + sum(len(prompt) + len(target) for prompt, target in self.pairs)
+        return len(self.source) + sum(len(pair.fed) for pair in self.pairs)
 
 
 class Seq2Seq(Decodable, Protocol):

@@ -174,7 +174,8 @@ class T5(nn.Module):
     ) -> tuple[Tensor, Past]:
         """The states, (tokens, width), from which the next tokens are scored.
 
-        fed: (tokens, 3), each token with its row and its position in that row.
+        fed: (tokens, 3), each token with its row and its position in that row. The rows of an
+            input share one start token, at position 0.
         weights: if given, each layer's attention over the source is added to it.
         """
         rows, positions = ragged.pad(fed[:, 1], fill=-1), ragged.pad(fed[:, 2])
@@ -183,7 +184,8 @@ class T5(nn.Module):
             seen.rows = torch.cat([past.rows, rows], 1)
             seen.positions = torch.cat([past.positions, positions], 1)
         distance = seen.positions[:, None] - positions[:, :, None]
-        hidden = (seen.rows[:, None] != rows[:, :, None]) | (distance > 0)
+        is_start = (seen.positions == 0) & (seen.rows >= 0)
+        hidden = ((seen.rows[:, None] != rows[:, :, None]) | (distance > 0)) & ~is_start[:, None]
         bias = self._position_bias(self.decoder_bias, distance, both_ways=False)
         bias = bias.masked_fill(hidden[..., None], MASKED).permute(0, 3, 1, 2).contiguous()
 

@@ -19,19 +19,25 @@ class T5Network(T5):
 
     def forward(self, lessons: Sequence[Pairs]) -> Tensor:
         """The mean loss of the target tokens."""
-        fed, targets, lengths = [], [], []
-        for lesson in lessons:
-            for row, (prompt, target) in enumerate(lesson.pairs):
-                tokens = (*prompt, *target[:-1])
-                fed += [(token, row, position) for position, token in enumerate(tokens)]
-                targets += [-1] * (len(prompt) - 1) + list(target)
-            lengths.append(len(fed) - sum(lengths))
+        rows = [[(row, 0, pair.fed) for row, pair in enumerate(lesson.pairs)] for lesson in lessons]
         device = device_of(self)
-        memory = self.encode([lesson.source for lesson in lessons])
-        states, _ = self.decode(torch.tensor(fed, device=device), Ragged(lengths, device), memory)
-        wanted = torch.tensor(targets, device=device)
-        logits = functional.linear(states[wanted >= 0], self.output_table)
-        return functional.cross_entropy(logits.float(), wanted[wanted >= 0])
+        fed, ragged, places = _pack(rows, device)
+        states, _ = self.decode(fed, ragged, self.encode([lesson.source for lesson in lessons]))
+        pairs = [pair for lesson in lessons for pair in lesson.pairs]
+        scored = [
+            p for pair, at in zip(pairs, places, strict=True) for p in at[-len(pair.target) :]
+        ]
+        states, table = states[scored], self.output_table
+        wanted = torch.tensor([token for pair in pairs for token in pair.target], device=device)
+        free = torch.tensor([is_free for pair in pairs for is_free in pair.free], device=device)
+        # Outside a spelling, decoding only ever weighs tokens that the grammar offers.
+        offered = torch.tensor(sorted({t for one in lessons for t in one.offered}), device=device)
+        loss = _summed_loss(
+            states[~free], table[offered], torch.searchsorted(offered, wanted[~free])
+        )
+        if free.any():
+            loss = loss + _summed_loss(states[free], table, wanted[free])
+        return loss / len(wanted)
 
     def use_bf16(self) -> None:
         for module in self.modules():
@@ -70,22 +76,12 @@ class T5Session:
             self._keep([place for place, index in enumerate(self.inputs) if index in by_input])
         self._forget(feeds)
 
-        fed: list[tuple[int, int, int]] = []
-        ends, lengths = {}, []
-        for index in self.inputs:
-            before = len(fed)
-            for feed in by_input[index]:
-                fed += [(t, feed.row, feed.position + n) for n, t in enumerate(feed.tokens)]
-                ends[feed.row] = len(fed)
-            lengths.append(len(fed) - before)
+        grouped = [by_input[index] for index in self.inputs]
+        fed, ragged, places = _pack([[f[:3] for f in group] for group in grouped], self.device)
         with autocast(self.device, self.network.bf16):
-            states, self.past = self.network.decode(
-                torch.tensor(fed, device=self.device),
-                Ragged(lengths, self.device),
-                self.memory,
-                self.past,
-            )
-        scored = [p for f in feeds for p in range(ends[f.row] - len(f.candidates), ends[f.row])]
+            states, self.past = self.network.decode(fed, ragged, self.memory, self.past)
+        of_row = dict(zip((f.row for group in grouped for f in group), places, strict=True))
+        scored = [place for feed in feeds for place in of_row[feed.row][-len(feed.candidates) :]]
         return regroup(self._logits(states[scored], feeds), feeds)
 
     def _logits(self, states: Tensor, feeds: Sequence[Feed]) -> list[Scores]:
@@ -106,7 +102,7 @@ class T5Session:
     def _forget(self, feeds: Sequence[Feed]) -> None:
         """Void the drafts that were refused."""
         if self.past:
-            keep = [0] * (len(self.readers) + 1)
+            keep = [1] * (len(self.readers) + 1)
             for feed in feeds:
                 keep[feed.row] = feed.position
             limits = torch.tensor(keep, device=self.device)[self.past.rows]
@@ -120,3 +116,27 @@ class T5Session:
         if past := self.past:
             keys = [(key[places], value[places]) for key, value in past.keys]
             self.past = Past(past.rows[places], past.positions[places], keys)
+
+
+def _pack(
+    inputs: Sequence[Sequence[tuple[int, int, Sequence[int]]]], device: torch.device
+) -> tuple[Tensor, Ragged, list[list[int]]]:
+    """Lay each input's (row, position, tokens) end to end, with their start token only once.
+
+    Gives what `T5.decode` takes, and for each row the places of its tokens.
+    """
+    fed: list[tuple[int, int, int]] = []
+    lengths, places = [], []
+    for rows in inputs:
+        first = len(fed)
+        for row, position, tokens in rows:
+            shared = int(position == 0 and len(fed) > first)
+            own = [(token, row, position + n) for n, token in enumerate(tokens)][shared:]
+            places.append([first] * shared + list(range(len(fed), len(fed) + len(own))))
+            fed += own
+        lengths.append(len(fed) - first)
+    return torch.tensor(fed, device=device), Ragged(lengths, device), places
+
+
+def _summed_loss(states: Tensor, table: Tensor, wanted: Tensor) -> Tensor:
+    return functional.cross_entropy((states @ table.T).float(), wanted, reduction="sum")

@@ -14,20 +14,19 @@ from genie.decoding.grammar import Grammar, Item, Markers, Quotes, Rules
 from genie.decoding.greedy import Decoded, Job, decode
 from genie.errors import ModelError
 from genie.models import prompts
+from genie.models.batching import batches
 from genie.models.protocol import Answer, Request, Target
-from genie.models.sequences import Pairs
+from genie.models.sequences import Pair, Pairs
 from genie.result import Weight
 from genie.schema import FieldSpec
 from genie.text import spelling
 from genie.text.passages import Passage
-from genie.text.vocabulary import NEXT, RESPELL, REWRITE, Ids, Vocabulary, quote_ids
+from genie.text.vocabulary import END, NEXT, RESPELL, REWRITE, START, Ids, Vocabulary, quote_ids
 
 if TYPE_CHECKING:
     from genie.models.lstm import LstmNetwork
     from genie.models.t5_session import T5Network
 
-START, END = "<pad>", "</s>"
-BATCH_TOKENS, BATCH_JOBS = 4096, 512
 # Bounds on how far the batch can move a logit, by precision.
 FP32_NOISE, BF16_NOISE = 2e-3, 0.3
 
@@ -72,7 +71,7 @@ class Translator:
         asked = [(spec, job) for request in requests for spec, job in self.jobs(request)]
         noise = BF16_NOISE if self.network.bf16 else FP32_NOISE
         answers: list[list[Answer]] = [[] for _ in asked]
-        for batch in _batches([job for _, job in asked]):
+        for batch in batches([job.source for _, job in asked]):
             jobs = [asked[index][1] for index in batch]
             for index, decoded in zip(batch, decode(self.network, jobs, noise), strict=True):
                 answers[index] = self.read(*asked[index], decoded, attention)
@@ -104,25 +103,34 @@ class Translator:
     def lessons(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
     ) -> list[Pairs]:
-        by_source: dict[Ids, list[tuple[Ids, Ids]]] = {}
+        markers = self.markers
+        offered = {markers.end, markers.next, markers.rewrite, markers.respell, *passage.ids}
+        offered.update(token for word in passage.words for token in word.lead)
+        by_source: dict[Ids, list[Pair]] = {}
         for spec, values in targets.items():
             form = self._form(spec)
-            items = [(self.markers.next, *self._item(spec, passage, value)) for value in values]
-            target = (*(token for item in items for token in item), self.markers.end)
-            pair = (form.prompt, target[1:] if items else target)
+            offered.update(token for option in form.rules.options for token in option)
+            target: list[int] = []
+            free: list[bool] = []
+            for value in values:
+                quote, spelt = self._item(spec, passage, value)
+                target += [*quote, *spelt, markers.next]
+                free += [False] * (len(quote) + 1) + [True] * len(spelt)
+            pair = Pair(form.prompt, (*target[:-1], markers.end), free or [False])
             by_source.setdefault(self._source(form, passage), []).append(pair)
-        return [Pairs(source, pairs) for source, pairs in by_source.items()]
+        return [Pairs(source, pairs, frozenset(offered)) for source, pairs in by_source.items()]
 
-    def _item(self, spec: FieldSpec, passage: Passage, target: Target) -> Ids:
+    def _item(self, spec: FieldSpec, passage: Passage, target: Target) -> tuple[Ids, Ids]:
+        """The tokens of a value: its quote or option, and any spelling with its marker."""
         if spec.options:
-            return self._form(spec).rules.options[spec.options.index(target.written)]
+            return self._form(spec).rules.options[spec.options.index(target.written)], ()
         words = passage.words[slice(*target.places[0])] if target.places else ()
         quote = quote_ids(words) if words else ()
         if target.written is None:
-            return quote
+            return quote, ()
         seen = spelling.seen(self.vocabulary, passage.text, words)
         marker, spelt = spelling.spell(self.vocabulary, target.written, seen)
-        return (*quote, self._id(marker), *self.vocabulary.encode_exactly(spelt))
+        return quote, (self._id(marker), *self.vocabulary.encode_exactly(spelt))
 
     def _written(self, spec: FieldSpec, passage: Passage, item: Item) -> str | None:
         if item.option is not None:
@@ -163,22 +171,6 @@ class Translator:
         if token is None:
             raise ModelError(f'the vocabulary has no token "{piece}". Use a T5 or mT5 checkpoint.')
         return token
-
-
-def _batches(jobs: Sequence[Job]) -> Iterator[list[int]]:
-    """Indices of jobs, with sources of like length together and equal sources side by side."""
-    batch: list[int] = []
-    tokens = 0
-    for index in sorted(range(len(jobs)), key=lambda i: (len(jobs[i].source), jobs[i].source)):
-        source = jobs[index].source
-        is_new = not batch or jobs[batch[-1]].source != source
-        if batch and (len(batch) == BATCH_JOBS or (is_new and tokens + len(source) > BATCH_TOKENS)):
-            yield batch
-            batch, tokens = [], 0
-        batch.append(index)
-        tokens += len(source) * is_new
-    if batch:
-        yield batch
 
 
 def _weights(passage: Passage, looks: np.ndarray) -> tuple[Weight, ...]:

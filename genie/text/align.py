@@ -59,10 +59,10 @@ class Aligner:
         return sorted(span for span, score in alike if score == alike[0][1])
 
     def _alike(self, value: str) -> list[tuple[Span, float]]:
-        """Places that differ from the value in case, accents, signs or a few letters, best first."""
+        """Places that differ in case, accents, signs or a few letters, the likest first."""
         wanted = _fold(value)
         letters = sum(map(str.isalpha, wanted))
-        if not wanted or (not letters and (len(wanted) < 6 or "." in value and kinds_of(value))):
+        if not wanted or (not letters and (len(wanted) < 6 or ("." in value and kinds_of(value)))):
             return []
         # One wrong digit makes another value, and so does one wrong letter in a short word.
         fuzzy = letters >= 4 and letters * 2 >= len(wanted)

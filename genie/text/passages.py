@@ -34,6 +34,11 @@ class Passage:
         stop = bisect_left(self.words, span[1], key=lambda word: word.start)
         return (first, stop) if first < stop else None
 
+    def trim(self, first: int, stop: int) -> Span | None:
+        """A range of words without the line breaks at its ends, if anything is left."""
+        inside = [index for index in range(first, stop) if self.words[index].lead]
+        return (inside[0], inside[-1] + 1) if inside else None
+
     def may_cut(self, span: Span) -> bool:
         """Whether a quote touches a border beyond which it might go on."""
         return (self.cut_before and span[0] == self.words[0].start) or (

@@ -5,7 +5,7 @@ cut from the original by offsets and never decoded from these tokens.
 """
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from genie.text.words import LINE_BREAKS, capital_lines, word_spans
 
 Ids = tuple[int, ...]
 
+START, END, UNKNOWN = "<pad>", "</s>", "<unk>"
 SPACE = "▁"
 LINE_BREAK = "|"
 # The decoder's grammar uses these three signs, so the view of a text never holds them. They are
@@ -48,25 +49,13 @@ class Vocabulary:
         self._word_ids = lru_cache(maxsize=1 << 17)(self._look_up)
 
     def words(self, text: str) -> list[Word]:
-        words = []
-        capitals = capital_lines(text)
-        line = next(capitals, None)
-        previous_end = -1
-        for start, end in word_spans(text):
-            if text[start] in LINE_BREAKS:
-                if words and end < len(text):
-                    words.append(Word(start, end, self._word_ids(LINE_BREAK, True), (), False))
-                previous_end = -1
-                continue
-            while line and line[1] <= start:
-                line = next(capitals, None)
-            lowered = line is not None and line[0] <= start
-            word = text[start:end].lower() if lowered else text[start:end]
-            lead = self._word_ids(word, True)
-            ids = self._word_ids(word, False) if start == previous_end else lead
-            words.append(Word(start, end, ids, lead, lowered))
-            previous_end = end
-        return words
+        ids = self._word_ids
+        return [
+            Word(start, end, ids(LINE_BREAK, True), (), False)
+            if word is None
+            else Word(start, end, ids(word, spaced), ids(word, True), lowered)
+            for start, end, word, spaced, lowered in shown_words(text)
+        ]
 
     def encode(self, text: str) -> Ids:
         """The tokens of a label, a choice or a prompt, as they would be seen in a document."""
@@ -89,8 +78,7 @@ class Vocabulary:
         return self._model.token_to_id(piece)
 
     def knows(self, character: str) -> bool:
-        is_surrogate = "\ud800" <= character <= "\udfff"
-        return not is_surrogate and self.id(character) is not None
+        return not _is_surrogate(character) and self.id(character) is not None
 
     def pieces(self, view: str, spaced: bool) -> Ids:
         return tuple(token.id for token in self._model.tokenize(SPACE * spaced + view))
@@ -110,7 +98,44 @@ class Vocabulary:
         return {"{": "[", "}": "]", "<": "[", "\\": "/", "`": "'"}.get(character, "*")
 
     def _look_up(self, word: str, spaced: bool) -> Ids:
-        return self.pieces("".join(self.show(word)) or "*", spaced)
+        return self.pieces("".join(self.show(word)) or "*", spaced) or self.pieces("*", spaced)
+
+
+class EncoderVocabulary(Vocabulary):
+    """The vocabulary of a BERT-like encoder, which has its own ways with spaces and rare signs."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        super().__init__(tokenizer)
+        self._unknown = set(self.pieces("\N{LINEAR B SYLLABLE B008 A}", spaced=False)[-1:])
+
+    def knows(self, character: str) -> bool:
+        ids = () if _is_surrogate(character) else self.pieces(character, spaced=False)
+        return bool(ids) and self._unknown.isdisjoint(ids)
+
+    def pieces(self, view: str, spaced: bool) -> Ids:
+        return tuple(self.tokenizer.encode(" " * spaced + view, add_special_tokens=False).ids)
+
+
+def shown_words(text: str) -> Iterator[tuple[int, int, str | None, bool, bool]]:
+    """Each word's start and end, the word (None for a line break), whether a space comes before
+    it, and whether it was lowered. Capitals cost many tokens and hide familiar words."""
+    capitals = capital_lines(text)
+    line = next(capitals, None)
+    previous_end = None
+    for start, end in word_spans(text):
+        if text[start] in LINE_BREAKS:
+            if previous_end is not None and end < len(text):
+                yield start, end, None, True, False
+            previous_end = None
+            continue
+        while line and line[1] <= start:
+            line = next(capitals, None)
+        lowered = line is not None and line[0] <= start
+        word = text[start:end].lower() if lowered else text[start:end]
+        yield start, end, word, start != previous_end, lowered
+        previous_end = end
 
 
 def flatten(words: Sequence[Word]) -> Ids:
@@ -120,3 +145,7 @@ def flatten(words: Sequence[Word]) -> Ids:
 def quote_ids(words: Sequence[Word]) -> Ids:
     """The tokens with which a decoder quotes these words."""
     return words[0].lead + flatten(words[1:])
+
+
+def _is_surrogate(character: str) -> bool:
+    return "\ud800" <= character <= "\udfff"

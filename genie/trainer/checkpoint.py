@@ -35,7 +35,7 @@ class Progress:
 def check_free(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise TrainingError(
-            f"{out} already exists, and Genie never overwrites it. Name another --out, or remove it."
+            f"{out} already exists and is never overwritten. Name another --out, or remove it."
         )
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from genie.asking import plain_name
 from genie.errors import DataError, SchemaError
+from genie.io.names import find_name, respell
+from genie.models.prompts import label
 from genie.rows import Row, label_text
-from genie.schema import Field, FieldSpec, as_fields, suggestion
-from genie.trainer.lessons import option_of
+from genie.schema import Field, FieldSpec, as_fields, name_key, suggestion
 
 
 def fields_to_train(
@@ -24,10 +24,10 @@ def fields_to_train(
         )
     seen: dict[str, str] = {}
     for field in schema:
-        twin = seen.setdefault(plain_name(field.name), field.name)
+        twin = seen.setdefault(name_key(label(field.name)), field.name)
         if twin != field.name:
             raise SchemaError(f'"{twin}" and "{field.name}" name one field. Spell it one way.')
-        if plain_name(field.name) not in map(plain_name, names):
+        if find_name(field.name, names) is None:
             raise SchemaError(
                 f'no row labels the field "{field.name}".{suggestion(field.name, names)} '
                 f"The rows have {', '.join(names)}."
@@ -37,22 +37,20 @@ def fields_to_train(
 
 def conform(rows: Sequence[Row], fields: Sequence[Field]) -> list[Row]:
     """The rows that label any of these fields, with only these fields, under these names."""
-    by_name = {plain_name(field.name): field for field in fields}
+    specs = {field.name: FieldSpec(field) for field in fields}
     conformed = []
-    for row in rows:
-        known = {name: by_name[key] for name in row.fields if (key := plain_name(name)) in by_name}
-        for name, field in known.items():
-            _check_options(row, name, FieldSpec(field))
-        if known:
-            labels = {field.name: row.fields[name] for name, field in known.items()}
-            lists = frozenset(known[name].name for name in row.lists if name in known)
-            conformed.append(replace(row, fields=labels, lists=lists))
+    for row in respell(rows, specs):
+        labels = {name: values for name, values in row.fields.items() if name in specs}
+        for name in labels:
+            _check_options(row, name, specs[name])
+        if labels:
+            conformed.append(replace(row, fields=labels))
     return conformed
 
 
 def _check_options(row: Row, name: str, spec: FieldSpec) -> None:
     for value in map(label_text, row.fields[name] if spec.options else ()):
-        if option_of(spec, " ".join(value.split())) is None:
+        if spec.option(value) is None:
             raise DataError(
                 f'{row.origin}: "{value}" is not a value of "{name}".'
                 f"{suggestion(value, spec.options)} Use one of {', '.join(spec.options)}."
@@ -60,11 +58,11 @@ def _check_options(row: Row, name: str, spec: FieldSpec) -> None:
 
 
 def _only_groups(rows: Sequence[Row], name: str, group_by: str | None) -> bool:
-    if group_by is None or name.casefold() != group_by.casefold():
+    if group_by is None or name_key(name) != name_key(group_by):
         return False
     in_text = [
-        label_text(label).casefold() in row.text.casefold()
+        label_text(value).casefold() in row.text.casefold()
         for row in rows
-        for label in row.fields.get(name, ())
+        for value in row.fields.get(name, ())
     ]
     return sum(in_text) * 2 < len(in_text)

@@ -23,7 +23,6 @@ Case = tuple[PlacedRow, Placed]
 def infer_specs(
     rows: Sequence[PlacedRow], fields: Sequence[Field], conventions: Conventions, can_write: bool
 ) -> list[FieldSpec]:
-    """can_write: the model can choose, rewrite and generate; a tagger can only point."""
     specs = [_shape(rows, field, can_write) for field in fields]
     quoted = [spec for spec in specs if not spec.options]
     place_by_habit(rows, [spec.field.name for spec in quoted if not spec.generates])
@@ -108,6 +107,6 @@ def _gives_label(
 
 
 def _add_inflections(row: PlacedRow, placed: Placed) -> None:
-    """Where values are rewritten, a label that stands in the text may also stand there inflected."""
+    """A label that stands in the text may also stand there, and earlier, inflected."""
     if not kinds_of(placed.value):
         placed.spans += row.aligner.inflections(placed.value, placed.spans)

@@ -62,13 +62,17 @@ class Job:
         device = choose_device(self.options.device)
         # A BiLSTM gains nothing from bf16, and loses accuracy in it.
         bf16 = self.options.arch == "t5" and has_bf16(device)
-        accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="bf16" if bf16 else "no")
+        accelerator = Accelerator(
+            cpu=device.type == "cpu", mixed_precision="bf16" if bf16 else "no"
+        )
         work = WorkFolder(out, self._digest())
         finished = False
         if accelerator.is_main_process:
             work.claim()
         try:
-            outcome = self._train(accelerator, work, out, Budget(started, self.options.minutes * 60))
+            outcome = self._train(
+                accelerator, work, out, Budget(started, self.options.minutes * 60)
+            )
             finished = True
         finally:
             if accelerator.is_main_process:
@@ -82,12 +86,14 @@ class Job:
         options = self.options
         display = Display(options.quiet or not accelerator.is_main_process)
         placed = self._place([*self.rows, *self.development], budget)
-        specs = infer_specs(placed, self.fields, options.conventions, options.arch != "tagger")
+        specs = infer_specs(placed, self.fields, options.conventions, options.can_write)
         torch.manual_seed(options.seed)
-        recipe = prepare(options, [row.text for row in self.rows], specs, accelerator.device)
+        recipe = prepare(options, self.rows, specs, accelerator.device)
         if options.epochs:
             recipe = replace(recipe, epochs=options.epochs, steps=1)
-        data = survey(placed, len(self.development), specs, recipe.model.vocabulary)
+        data = survey(
+            placed, len(self.development), specs, recipe.model.vocabulary, options.can_write
+        )
         display.say(data)
 
         loop = Loop(accelerator, recipe, work, budget)
@@ -118,7 +124,7 @@ class Job:
         return Outcome(out, tuple(spec.field for spec in specs), f1, loop.progress.epochs, data)
 
     def _place(self, rows: Sequence[Row], budget: Budget) -> list[PlacedRow]:
-        placed = []
+        placed: list[PlacedRow] = []
         for row in rows:
             if time.monotonic() - budget.started > max(budget.seconds, 30):
                 raise TrainingError(

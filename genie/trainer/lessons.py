@@ -1,6 +1,5 @@
 """An endless stream of training batches from placed rows."""
 
-import os
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,7 +15,7 @@ from genie.trainer.placing import Placed, PlacedRow
 # Batches are cut from this many batches' worth of lessons, sorted by size to waste no padding.
 POOL = 8
 # Lines this near to a value are never left out.
-CONTEXT_LINES = int(os.environ.get("CTX", 2))
+CONTEXT_LINES = 1
 
 
 class Curriculum:
@@ -29,22 +28,27 @@ class Curriculum:
         self.model, self.rows, self.specs = model, rows, specs
         self.random = random.Random(seed)
         self.thinning = 0.0
+        # Rows with no values teach less than the others, so they fill at most a third of an epoch.
+        self._full = [row for row in rows if any(row.fields.values())]
+        self._empty = [row for row in rows if not any(row.fields.values())]
+        self._empty_count = min(len(self._empty), (len(self._full) + 1) // 2 or len(rows))
 
     def batches(self, tokens: int) -> Iterator[tuple[list[Lesson], float]]:
         """Batches of about so many tokens, each with the share of an epoch that it stands for."""
         pool: list[Lesson] = []
         size = rows = 0
         while True:
-            for row in self.random.sample(self.rows, len(self.rows)):
+            epoch = self._full + self.random.sample(self._empty, self._empty_count)
+            for row in self.random.sample(epoch, len(epoch)):
                 lessons = self.lessons(row)
                 pool += lessons
                 size += sum(lesson.size for lesson in lessons)
                 rows += 1
-                if pool and (size >= POOL * tokens or rows >= len(self.rows)):
+                if pool and (size >= POOL * tokens or rows >= len(epoch)):
                     batches = _cut(pool, max(round(size / tokens), 1))
                     self.random.shuffle(batches)
                     for batch in batches:
-                        yield batch, rows / len(self.rows) / len(batches)
+                        yield batch, rows / len(epoch) / len(batches)
                     pool, size, rows = [], 0, 0
 
     def lessons(self, row: PlacedRow) -> list[Lesson]:
@@ -86,18 +90,8 @@ class Curriculum:
         return Passage(passage.text, thinned) if near else passage
 
 
-def option_of(spec: FieldSpec, value: str) -> str | None:
-    """The option that a label names, in whatever case."""
-    if value in spec.options:
-        return value
-    folded = {" ".join(option.casefold().split()): option for option in spec.options}
-    if spec.field.type == "boolean":
-        folded |= {"yes": "true", "no": "false", "1": "true", "0": "false"}
-    return folded.get(value.casefold())
-
-
 def _chosen(spec: FieldSpec, values: Sequence[Placed], passage: Passage) -> list[Target]:
-    options = {option_of(spec, value.value): value.spans for value in values}
+    options = {spec.option(value.value): value.spans for value in values}
     return [
         Target([place for span in spans if (place := passage.locate(span))], option)
         for option, spans in options.items()
@@ -143,10 +137,7 @@ def _clipped(passage: Passage, span: Span) -> Span | None:
     if not overlap(span, (start, end)):
         return None
     place = passage.locate((max(span[0], start), min(span[1], end)))
-    if place is None:
-        return None
-    inside = [index for index in range(*place) if passage.words[index].lead]
-    return (inside[0], inside[-1] + 1) if inside else None
+    return place and passage.trim(*place)
 
 
 def _cut(lessons: list[Lesson], count: int) -> list[list[Lesson]]:

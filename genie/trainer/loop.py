@@ -90,7 +90,9 @@ class Loop:
     def _step(self, wrapped: torch.nn.Module, batch: object) -> float:
         done = self.progress.done
         factor = min((done + WARM_UP / 10) / WARM_UP, (1 - done) / (1 - WARM_UP), 1)
-        for group, rate in zip(self.optimizer.param_groups, self.recipe.rates.values(), strict=True):
+        for group, rate in zip(
+            self.optimizer.param_groups, self.recipe.rates.values(), strict=True
+        ):
             group["lr"] = rate * factor
         wrapped.train()
         loss = wrapped(batch)

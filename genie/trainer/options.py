@@ -39,9 +39,13 @@ class TrainOptions:
             object.__setattr__(self, "base", str(self.base))
         for name, known in (("arch", ARCHITECTURES), ("layout", LAYOUTS)):
             if getattr(self, name) not in known:
-                raise OptionError(f'{name} is one of {", ".join(known)}; got "{getattr(self, name)}".')
+                raise OptionError(
+                    f'{name} is one of {", ".join(known)}; got "{getattr(self, name)}".'
+                )
         if self.attention not in (None, *ATTENTIONS):
-            raise OptionError(f'attention is one of {", ".join(ATTENTIONS)}; got "{self.attention}".')
+            raise OptionError(
+                f'attention is one of {", ".join(ATTENTIONS)}; got "{self.attention}".'
+            )
         for name in ("minutes", "epochs", "learning_rate"):
             value = getattr(self, name)
             if value is None and name != "minutes":
@@ -57,6 +61,11 @@ class TrainOptions:
             if given and not applies:
                 raise OptionError(f"{name} does not apply to the {self.arch} model. Leave it out.")
         _ = self.conventions
+
+    @property
+    def can_write(self) -> bool:
+        """Whether the model can choose, rewrite and generate. A tagger can only point."""
+        return self.arch != "tagger"
 
     @property
     def conventions(self) -> Conventions:

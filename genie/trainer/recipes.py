@@ -8,14 +8,19 @@ from typing import cast
 import torch
 from torch import nn
 
-from genie.models.pretrained import load_t5
+from genie.models.lstm import AttentionKind, LstmNetwork, LstmShape
+from genie.models.pretrained import load_encoder, load_t5
 from genie.models.prompts import Layout
 from genie.models.protocol import Model
+from genie.models.tagger import bilstm_tagger, pretrained_tagger
 from genie.models.translator import Translator
+from genie.rows import Row
 from genie.schema import FieldSpec
-from genie.trainer.options import TrainOptions
+from genie.trainer.options import SCRATCH, TrainOptions
+from genie.trainer.subwords import learn_vocabulary
 
 CPU_BASE, GPU_BASE = "google/flan-t5-small", "google/flan-t5-base"
+TAGGER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 512
 LORA_RANK = 16
 
@@ -36,9 +41,13 @@ class Recipe:
 
 
 def prepare(
-    options: TrainOptions, texts: Sequence[str], specs: Sequence[FieldSpec], device: torch.device
+    options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec], device: torch.device
 ) -> Recipe:
-    return _t5(options, device)
+    if options.arch == "t5":
+        return _t5(options, device)
+    if options.arch == "lstm":
+        return _lstm(options, rows, specs)
+    return _tagger(options, rows, specs)
 
 
 def merge_adapter(network: nn.Module) -> None:
@@ -75,7 +84,43 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
             if weight.requires_grad
         }
     model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
-    return Recipe(model, base, rates, batch_tokens=int(os.environ.get("BT", 1000)), epochs=10, steps=120, thinning=float(os.environ.get("THIN", 0)))
+    return Recipe(
+        model,
+        base,
+        rates,
+        batch_tokens=int(os.environ.get("BT", 1000)),
+        epochs=10,
+        steps=120,
+        thinning=float(os.environ.get("THIN", 0)),
+    )
+
+
+def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
+    vocabulary = learn_vocabulary(rows, specs)
+    attention = cast(AttentionKind, options.attention or "dot")
+    network = LstmNetwork(LstmShape(vocabulary.tokenizer.get_vocab_size(), attention))
+    model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
+    rates = _even_rates(network, options.learning_rate or 5e-3)
+    return Recipe(model, None, rates, batch_tokens=1500, epochs=20, steps=1500)
+
+
+def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
+    names = [spec.field.name for spec in specs]
+    if options.base == SCRATCH:
+        model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW)
+        rates = _even_rates(model.network, options.learning_rate or 5e-3)
+        return Recipe(model, None, rates, batch_tokens=500, epochs=20, steps=1000)
+    base = options.base or TAGGER_BASE
+    encoder, tokenizer = load_encoder(base)
+    encoder.get_input_embeddings().requires_grad_(False)
+    # RoBERTa counts two positions more than it can use, and two go to [CLS] and [SEP].
+    window = min(WINDOW, encoder.config.max_position_embeddings - 2) - 2
+    model = pretrained_tagger(encoder, tokenizer, names, window)
+    # Wider encoders need smaller steps.
+    rate = options.learning_rate or 3e-4 * (384 / max(encoder.config.hidden_size, 384)) ** 2
+    rates = _even_rates(model.network, rate)
+    rates |= {name: 10 * rate for name in rates if name.startswith("tags.")}
+    return Recipe(model, base, rates, batch_tokens=500, epochs=5, steps=400)
 
 
 def _even_rates(network: nn.Module, rate: float) -> dict[str, float]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from genie.errors import DataError
 from genie.rows import Row, fingerprint, label_text
-from genie.schema import suggestion
+from genie.schema import name_key, suggestion
 
 SHARE, MOST, FEWEST_ROWS = 0.1, 300, 10
 
@@ -39,7 +39,7 @@ def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list
         if len(held) < wanted and len(held) + len(members) <= 2 * wanted:
             held.update(members)
     if wanted and not held and len(groups) > 1:
-        held.update(min(groups.values(), key=len))
+        held = set(sorted(groups.values(), key=len)[0])
     training = [row for index, row in enumerate(rows) if index not in held]
     return training, [rows[index] for index in sorted(held)]
 
@@ -48,10 +48,10 @@ def _group(row: Row, column: str | None) -> str:
     if column is None:
         return fingerprint(row.text)
     labels = {name: " ".join(map(label_text, values)) for name, values in row.fields.items()}
-    cells = {name.casefold(): cell for name, cell in {**row.extra, **labels}.items()}
-    if column.casefold() not in cells:
+    cells = {name_key(name): cell for name, cell in {**row.extra, **labels}.items()}
+    if name_key(column) not in cells:
         raise DataError(
             f'{row.origin}: no "{column}" to group by.{suggestion(column, cells)} '
             f"The row has {', '.join(cells) or 'only its text'}."
         )
-    return " ".join(str(cells[column.casefold()] or "").casefold().split()) or fingerprint(row.text)
+    return " ".join(str(cells[name_key(column)] or "").casefold().split()) or fingerprint(row.text)

@@ -79,7 +79,11 @@ class Survey:
 
 
 def survey(
-    rows: Sequence[PlacedRow], development: int, specs: Sequence[FieldSpec], vocabulary: Vocabulary
+    rows: Sequence[PlacedRow],
+    development: int,
+    specs: Sequence[FieldSpec],
+    vocabulary: Vocabulary,
+    can_write: bool,
 ) -> Survey:
     characters: Counter[str] = Counter()
     for row in rows:
@@ -91,13 +95,15 @@ def survey(
     ]
     letters = sum(count for character, count in characters.items() if character.isalpha())
     share = sum(characters[c] for c in unknown if c.isalpha()) / max(letters, 1)
-    fields = [_field(rows, spec) for spec in specs]
+    fields = [_field(rows, spec, can_write) for spec in specs]
     return Survey(len(rows) - development, development, fields, "".join(unknown[:20]), share)
 
 
-def _field(rows: Sequence[PlacedRow], spec: FieldSpec) -> FieldSurvey:
+def _field(rows: Sequence[PlacedRow], spec: FieldSpec, can_write: bool) -> FieldSurvey:
     name = spec.field.name
-    found = FieldSurvey(name, _form(spec), learnt_unquoted=bool(spec.options) or spec.generates)
+    found = FieldSurvey(
+        name, _form(spec), learnt_unquoted=can_write and bool(spec.options or spec.generates)
+    )
     for row in rows:
         found.absent += row.fields.get(name) == []
         for placed in row.fields.get(name, ()):

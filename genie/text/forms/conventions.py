@@ -29,7 +29,7 @@ class Conventions:
     """
 
     locale: str | None = None
-    reference_date: date | None = None
+    reference_date: date | str | None = None
 
     def __post_init__(self) -> None:
         if self.locale is not None and not (isinstance(self.locale, str) and habits(self.locale)):
@@ -37,8 +37,11 @@ class Conventions:
                 f"unknown locale {self.locale!r}. "
                 'Give a language and a country, such as "en_US", "en_GB" or "de_DE".'
             )
-        if self.reference_date is not None:
-            object.__setattr__(self, "reference_date", _as_date(self.reference_date))
+        object.__setattr__(self, "reference_date", self.today)
+
+    @property
+    def today(self) -> date | None:
+        return None if self.reference_date is None else _as_date(self.reference_date)
 
 
 def _as_date(given: Any) -> date:

@@ -38,7 +38,7 @@ class Document:
 
     def __init__(self, text: str, conventions: Conventions) -> None:
         self.text = text
-        self.today: date | None = conventions.reference_date
+        self.today: date | None = conventions.today
         self.locale = (conventions.locale and habits(conventions.locale)) or Habits()
 
     @cached_property

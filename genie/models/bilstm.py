@@ -1,0 +1,34 @@
+"""A bidirectional LSTM over padded batches, and the padding itself."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+
+def pad(sequences: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Token ids and a mask that is true where they are real, both (batch, length)."""
+    longest = max(map(len, sequences))
+    ids = [[*sequence, *[0] * (longest - len(sequence))] for sequence in sequences]
+    lengths = torch.tensor([len(sequence) for sequence in sequences], device=device)
+    return torch.tensor(ids, device=device), torch.arange(longest, device=device) < lengths[:, None]
+
+
+class BiLstm(nn.Module):
+    """Each direction is its own LSTM, and the backward one reads each sequence reversed.
+
+    Padding then never reaches a real position, without packed sequences, which are several times
+    slower on a CPU.
+    """
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.onward = nn.LSTM(inputs, outputs // 2, batch_first=True)
+        self.back = nn.LSTM(inputs, outputs // 2, batch_first=True)
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        """(batch, length, inputs) to (batch, length, outputs). mask: (batch, length)."""
+        steps = torch.arange(mask.shape[1], device=mask.device)
+        mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - steps, steps)[..., None]
+        back = self.back(vectors.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+        return torch.cat([self.onward(vectors)[0], back], -1)

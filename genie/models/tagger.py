@@ -1,0 +1,156 @@
+"""The sequence labeller: a BIO tag for each word, decoded by constrained Viterbi."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from genie.decoding.protocol import Scores
+from genie.decoding.viterbi import best_tags, tagged_spans
+from genie.models.batching import batches
+from genie.models.bilstm import BiLstm, pad
+from genie.models.hardware import device_of
+from genie.models.protocol import Answer, Request, Target
+from genie.schema import FieldSpec
+from genie.text.passages import Passage
+from genie.text.vocabulary import EncoderVocabulary, Ids, Vocabulary
+
+
+class Tagged(NamedTuple):
+    """A lesson. firsts: each word's first token; right: (words, tags), the tags that may be so."""
+
+    ids: Ids
+    firsts: Sequence[int]
+    right: Tensor
+
+    @property
+    def size(self) -> int:
+        return len(self.ids)
+
+
+class ScratchEncoder(nn.Module):
+    width = 256
+
+    def __init__(self, vocabulary: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocabulary, self.width // 2)
+        nn.init.normal_(self.embedding.weight, std=0.3)
+        self.lstm = BiLstm(self.width // 2, self.width)
+        self.dropout = nn.Dropout(0.4)
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
+        return (self.dropout(self.lstm(self.dropout(self.embedding(input_ids)), attention_mask)),)
+
+
+class TaggerNetwork(nn.Module):
+    def __init__(self, encoder: nn.Module, width: int, fields: int) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.tags = nn.Linear(width, 2 * fields + 1)
+
+    def log_probs(self, inputs: Sequence[tuple[Ids, Sequence[int]]]) -> Tensor:
+        """(words, tags), for the words of all the (ids, firsts) inputs in turn."""
+        ids, mask = pad([ids for ids, _ in inputs], device_of(self))
+        states = self.encoder(input_ids=ids, attention_mask=mask)[0].flatten(0, 1)
+        firsts = [n * ids.shape[1] + first for n, (_, each) in enumerate(inputs) for first in each]
+        return self.tags(states[firsts]).log_softmax(-1)
+
+    def forward(self, lessons: Sequence[Tagged]) -> Tensor:
+        log_probs = self.log_probs([(lesson.ids, lesson.firsts) for lesson in lessons])
+        right = torch.cat([lesson.right for lesson in lessons]).to(log_probs.device)
+        return -log_probs.masked_fill(~right, -torch.inf).logsumexp(-1).mean()
+
+
+class Tagger:
+    """frame: the tokens that go before and after a passage, such as [CLS] and [SEP]."""
+
+    def __init__(
+        self,
+        network: TaggerNetwork,
+        vocabulary: Vocabulary,
+        names: Sequence[str],
+        window: int,
+        frame: Ids = (),
+    ) -> None:
+        self.network, self.vocabulary, self.window, self.frame = network, vocabulary, window, frame
+        self._fields = {name: index for index, name in enumerate(names)}
+
+    def settings(self) -> dict[str, Any]:
+        config = getattr(self.network.encoder, "config", None)
+        return {"window": self.window, "encoder": config and config.to_diff_dict()}
+
+    @torch.inference_mode()
+    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+        inputs = [self._input(request.passage) for request in requests]
+        answers: list[list[list[Answer]]] = [[] for _ in requests]
+        for batch in batches([ids for ids, _ in inputs]):
+            log_probs = self.network.log_probs([inputs[index] for index in batch]).cpu()
+            each = log_probs.split([len(inputs[index][1]) for index in batch])
+            for index, own in zip(batch, each, strict=True):
+                answers[index] = self._read(requests[index], own.numpy())
+        return answers
+
+    def lessons(
+        self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
+    ) -> list[Tagged]:
+        known = {
+            self._fields[spec.field.name]: values
+            for spec, values in targets.items()
+            if all(value.places for value in values)
+        }
+        # A word outside the known values may belong to a field that this row does not label.
+        outside = [True, *(tag // 2 not in known for tag in range(2 * len(self._fields)))]
+        right = torch.tensor(outside).repeat(len(passage.words), 1)
+        places = [(field, at) for field, values in known.items() for v in values for at in v.places]
+        taken: set[int] = set()
+        # A word has one tag, so a value that stands only once has first claim on it.
+        for field, (first, stop) in sorted(places, key=lambda p: len(known[p[0]][0].places)):
+            if taken.isdisjoint(range(first, stop)):
+                taken.update(range(first, stop))
+                right[first:stop] = False
+                right[first, 2 * field + 1] = right[first + 1 : stop, 2 * field + 2] = True
+        return [Tagged(*self._input(passage), right)] if known else []
+
+    def _input(self, passage: Passage) -> tuple[Ids, list[int]]:
+        before, after = self.frame[:1], self.frame[1:]
+        lengths = (len(word.ids) for word in passage.words[:-1])
+        return (*before, *passage.ids, *after), list(accumulate(lengths, initial=len(before)))
+
+    def _read(self, request: Request, log_probs: Scores) -> list[list[Answer]]:
+        passage, tags = request.passage, best_tags(log_probs)
+        found: dict[int, list[Answer]] = {}
+        for field, first, stop in tagged_spans(tags):
+            if place := passage.trim(first, stop):
+                confidence = math.exp(log_probs[range(first, stop), tags[first:stop]].mean())
+                found.setdefault(field, []).append(Answer(passage.span(*place), None, confidence))
+        return [
+            _within_options(spec, passage.text, found.get(self._fields[spec.field.name], []))
+            for spec in request.specs
+        ]
+
+
+def _within_options(spec: FieldSpec, text: str, answers: list[Answer]) -> list[Answer]:
+    """A tagger can choose only by pointing at the name of a choice."""
+    if not spec.options:
+        return answers
+    named = (a._replace(written=spec.option(text[slice(*a.span)])) for a in answers if a.span)
+    return [answer for answer in named if answer.written]
+
+
+def bilstm_tagger(vocabulary: Vocabulary, names: Sequence[str], window: int) -> Tagger:
+    encoder = ScratchEncoder(vocabulary.tokenizer.get_vocab_size())
+    return Tagger(TaggerNetwork(encoder, encoder.width, len(names)), vocabulary, names, window)
+
+
+def pretrained_tagger(
+    encoder: Any, tokenizer: Tokenizer, names: Sequence[str], window: int
+) -> Tagger:
+    if hasattr(encoder, "pooler"):
+        encoder.pooler = None
+    vocabulary = EncoderVocabulary(tokenizer)
+    network = TaggerNetwork(encoder, encoder.config.hidden_size, len(names))
+    return Tagger(network, vocabulary, names, window, tuple(tokenizer.encode("").ids))
