@@ -1,6 +1,7 @@
 """document → passages → answers → values, on one batched path. A single call is a batch of one."""
 
 import datetime
+import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -43,7 +44,7 @@ class Extractor:
     @classmethod
     def load(
         cls,
-        model: str | Path | None = None,
+        model: str | os.PathLike[str] | None = None,
         *,
         device: str | None = None,
         locale: str | None = None,
@@ -51,7 +52,7 @@ class Extractor:
     ) -> "Extractor":
         """Load a model folder or a Hub id; with no argument, the default model."""
         conventions = Conventions(locale, reference_date)
-        name = DEFAULT_MODEL if model is None else model
+        name = Path(model) if isinstance(model, os.PathLike) else model or DEFAULT_MODEL
         return cls(load_model(name, device), str(name), conventions)
 
     def extract(

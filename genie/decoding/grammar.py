@@ -92,9 +92,11 @@ class Quotes:
         if depth < len(lead):
             return lead[depth]
         position = self._offsets[start + 1] + depth - len(lead)
-        if position >= len(self._owner) or self._owner[position] in used:
+        if position >= len(self._owner):
             return None
-        return self.passage.ids[position]
+        # No quote ends on a line break, so it may take one only with the word after it.
+        word = self._owner[position] + (not self.words[self._owner[position]].lead)
+        return None if word == len(self.words) or word in used else self.passage.ids[position]
 
     def stop(self, start: int, depth: int) -> int | None:
         """The word before which such a quote ends, if it may end there."""

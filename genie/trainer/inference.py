@@ -24,8 +24,8 @@ def infer_specs(
     rows: Sequence[PlacedRow], fields: Sequence[Field], conventions: Conventions, can_write: bool
 ) -> list[FieldSpec]:
     specs = [_shape(rows, field, can_write) for field in fields]
-    quoted = [spec for spec in specs if not spec.options]
-    place_by_habit(rows, [spec.field.name for spec in quoted if not spec.generates])
+    if can_write:
+        place_by_habit(rows, [s.field.name for s in specs if not s.options and not s.generates])
     return [
         spec if spec.options else _with_form(spec, _cases(rows, spec.field), conventions, can_write)
         for spec in specs
@@ -89,6 +89,10 @@ def _with_form(
         for row, placed in cases:
             _add_inflections(row, placed)
         return replace(spec, field=replace(spec.field, type="text"), rewrites=True)
+    for _, placed in cases:
+        # With no rewrite to follow it, such a quote would be a wrong value.
+        if placed.by_habit:
+            placed.spans = []
     return replace(spec, field=replace(spec.field, type=kind), locale=locale)
 
 

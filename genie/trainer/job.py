@@ -95,6 +95,8 @@ class Job:
             placed, len(self.development), specs, recipe.model.vocabulary, options.can_write
         )
         display.say(data)
+        if accelerator.num_processes > 1:
+            display.say(f"Training in {accelerator.num_processes} processes.")
 
         loop = Loop(accelerator, recipe, work, budget)
         if loop.progress.steps:

@@ -19,6 +19,7 @@ class Placed:
 
     label: Label
     spans: list[Span]
+    by_habit: bool = False
 
     @property
     def value(self) -> str:
@@ -44,38 +45,40 @@ def place(row: Row, conventions: Conventions) -> PlacedRow:
 def place_by_habit(rows: Sequence[PlacedRow], names: Sequence[str]) -> None:
     """Place labels that look nothing like their words, by the phrase that keeps going with them.
 
-    "San Francisco" is placed on "SF" if several rows have both, and most rows with "SF" have that
+    "San Francisco" is placed on "SF" if several rows have both, and few rows with "SF" lack that
     label. A typo does not repeat, so it stays unplaced.
     """
-    short = [row for row in rows if len(row.aligner.terms) <= HABIT_TERMS]
+    labelled = [
+        (row, labels)
+        for row in rows
+        if len(row.aligner.terms) <= HABIT_TERMS
+        and (labels := [placed for name in names for placed in row.fields.get(name, ())])
+    ]
     lost: dict[str, list[tuple[Placed, dict[str, Span]]]] = defaultdict(list)
-    for row in short:
-        for placed in (p for name in names for p in row.fields.get(name, ()) if not p.spans):
-            lost[placed.value].append((placed, dict(_phrases(row.aligner))))
-    with_label = {
-        value: Counter(phrase for _, phrases in cases for phrase in phrases)
-        for value, cases in lost.items()
-        if len(cases) >= HABIT_ROWS
-    }
-    wanted = {p for counts in with_label.values() for p, n in counts.items() if n >= HABIT_ROWS}
-    if not wanted:
-        return
-    # A row that leaves these fields empty says nothing against a phrase.
-    anywhere = Counter(
-        phrase
-        for row in short
-        if any(row.fields.get(name) for name in names)
-        for phrase in wanted.intersection(dict(_phrases(row.aligner)))
+    for row, labels in labelled:
+        for placed in labels:
+            if not placed.spans:
+                lost[placed.value].append((placed, dict(_phrases(row.aligner))))
+    support = Counter((p, value) for value, cases in lost.items() for _, ps in cases for p in ps)
+    values_of = defaultdict(set)
+    for (phrase, value), count in support.items():
+        if count >= HABIT_ROWS:
+            values_of[phrase].add(value)
+    against = Counter(
+        (phrase, value)
+        for row, labels in (labelled if values_of else ())
+        for phrase in values_of.keys() & dict(_phrases(row.aligner))
+        for value in values_of[phrase].difference(placed.value for placed in labels)
     )
-    for value, counts in with_label.items():
-        for placed, phrases in lost[value]:
+    for value, cases in lost.items():
+        for placed, phrases in cases:
             habits = [
-                (counts[phrase] / (anywhere[phrase] + 2), len(phrase), span)
+                (count**2 / (count + against[phrase, value]), len(phrase), span)
                 for phrase, span in phrases.items()
-                if counts[phrase] >= HABIT_ROWS and counts[phrase] * 3 >= anywhere[phrase]
+                if (count := support[phrase, value]) >= max(HABIT_ROWS, against[phrase, value] / 2)
             ]
             if habits:
-                placed.spans = [max(habits)[2]]
+                placed.spans, placed.by_habit = [max(habits)[2]], True
 
 
 def _phrases(aligner: Aligner) -> Iterator[tuple[str, Span]]:

@@ -1,6 +1,5 @@
 """How each architecture starts, and the settings at which it learns best."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -84,15 +83,7 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
             if weight.requires_grad
         }
     model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
-    return Recipe(
-        model,
-        base,
-        rates,
-        batch_tokens=int(os.environ.get("BT", 1000)),
-        epochs=10,
-        steps=120,
-        thinning=float(os.environ.get("THIN", 0)),
-    )
+    return Recipe(model, base, rates, batch_tokens=1000, epochs=10, steps=120, thinning=0.9)
 
 
 def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
@@ -101,7 +92,7 @@ def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]
     network = LstmNetwork(LstmShape(vocabulary.tokenizer.get_vocab_size(), attention))
     model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
     rates = _even_rates(network, options.learning_rate or 5e-3)
-    return Recipe(model, None, rates, batch_tokens=1500, epochs=20, steps=1500)
+    return Recipe(model, None, rates, batch_tokens=1500, epochs=10, steps=1500, thinning=0.9)
 
 
 def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
@@ -109,7 +100,7 @@ def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpe
     if options.base == SCRATCH:
         model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW)
         rates = _even_rates(model.network, options.learning_rate or 5e-3)
-        return Recipe(model, None, rates, batch_tokens=500, epochs=20, steps=1000)
+        return Recipe(model, None, rates, batch_tokens=500, epochs=10, steps=1000)
     base = options.base or TAGGER_BASE
     encoder, tokenizer = load_encoder(base)
     encoder.get_input_embeddings().requires_grad_(False)
@@ -120,7 +111,7 @@ def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpe
     rate = options.learning_rate or 3e-4 * (384 / max(encoder.config.hidden_size, 384)) ** 2
     rates = _even_rates(model.network, rate)
     rates |= {name: 10 * rate for name in rates if name.startswith("tags.")}
-    return Recipe(model, base, rates, batch_tokens=500, epochs=5, steps=400)
+    return Recipe(model, base, rates, batch_tokens=500, epochs=6, steps=400)
 
 
 def _even_rates(network: nn.Module, rate: float) -> dict[str, float]:
