@@ -8,7 +8,7 @@ import regex
 from genie.models.protocol import Answer
 from genie.result import Evidence, Value
 from genie.schema import FieldSpec
-from genie.text.forms import Conventions, Mention, Normaliser
+from genie.text.forms import KINDS, Conventions, Mention, Normaliser
 from genie.text.words import Span, as_written
 
 _NUMERIC = ("number", "amount")
@@ -23,7 +23,7 @@ class Values:
 
     def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> tuple[Value, list[Evidence]]:
         kept: dict[object, Evidence] = {}
-        for answer in answers:
+        for answer in (part for whole in answers for part in self._parts(spec, whole)):
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in _NUMERIC if spec.field.unique is None else spec.field.unique
             by_value = evidence.value is not None and (unique or evidence.start is None)
@@ -35,6 +35,15 @@ class Values:
             found.sort(key=lambda one: len(self.text) if one.start is None else one.start)
         values = [evidence.value for evidence in found if evidence.value is not None]
         return values if spec.field.many else next(iter(values), None), found
+
+    def _parts(self, spec: FieldSpec, answer: Answer) -> list[Answer]:
+        """In a typed list, a quote that runs over several values gives each of them."""
+        span, kind = answer.span, spec.field.type
+        if not spec.field.many or kind not in KINDS or span is None or self._mention(spec, span)[1]:
+            return [answer]
+        inside = Normaliser(self.text[slice(*span)], self.conventions).mentions(kind)
+        spans = [(span[0] + mention.start, span[0] + mention.end) for mention in inside]
+        return [answer._replace(span=one) for one in spans] if len(spans) > 1 else [answer]
 
     def _evidence(self, spec: FieldSpec, answer: Answer) -> tuple[Evidence, str]:
         """The evidence for an answer, and the type that its value turned out to have."""

@@ -56,6 +56,11 @@ def test_a_list_across_many_windows_keeps_its_order_and_its_real_repeats(reader)
     assert reader.extract(text, Field("code", "text", True, description=pattern)) == prices[:7]
 
 
+def test_a_quote_over_several_values_of_a_typed_list_gives_each(reader):
+    field = Field("price", "amount", many=True, description="(?s).+")
+    assert reader.extract("tea 1.20\nbun 0.90", field) == ["1.20", "0.90"]
+
+
 def test_the_most_confident_window_wins(reader):
     text = "the " * 200 + "X1 " + "the " * 200 + "X2! " + "the " * 200 + "X3"
     assert reader.extract(text, Field("code", description=r"X\d!?")) == "X2!"

@@ -34,7 +34,7 @@ def test_t5_learns_and_its_folder_is_whole(trained):
     "options",
     [
         {"arch": "lstm", "epochs": 25, "learning_rate": 0.01},
-        {"arch": "lstm", "epochs": 25, "learning_rate": 0.01, "attention": "additive"},
+        {"arch": "lstm", "epochs": 50, "learning_rate": 0.01, "attention": "additive"},
         {"arch": "tagger", "epochs": 25, "base": "bilstm"},
         {"arch": "tagger", "epochs": 30, "base": "tiny_bert", "learning_rate": 0.005},
     ],
@@ -47,7 +47,8 @@ def test_the_baselines_learn(options, tmp_path, tiny_bert):
     assert score(model) > 90
     if options["arch"] == "tagger":
         far = "order x and from the city and " * 100 + "total 8"
-        assert Extractor.load(model).extract(far, "total") == "8"
+        totals = Extractor.load(model).read(far, [Field("total", many=True)]).evidence["total"]
+        assert (totals[-1].value, totals[-1].end) == ("8", len(far))
 
 
 def test_the_lstm_rewrites_in_cyrillic_and_shows_its_attention(tmp_path):

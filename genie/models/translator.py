@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from genie.schema import FieldSpec
 from genie.text import spelling
 from genie.text.passages import Passage
 from genie.text.vocabulary import END, NEXT, RESPELL, REWRITE, START, Ids, Vocabulary, quote_ids
+from genie.text.words import Span
 
 if TYPE_CHECKING:
     from genie.models.lstm import LstmNetwork
@@ -95,8 +96,13 @@ class Translator:
             written = self._written(spec, passage, item)
             log_prob = -math.inf if item.endless else sum(decoded.log_probs[start : item.stop])
             weights = () if looks is None else _weights(passage, looks[start : item.stop])
-            if span or written:
-                answers.append(Answer(span, written, math.exp(log_prob), weights))
+            spans = (
+                _listed(passage, span) if span and spec.field.many and not self.tuned else [span]
+            )
+            confidence = math.exp(log_prob)
+            answers += [
+                Answer(one, written, confidence, weights) for one in spans if one or written
+            ]
             start = item.stop
         return answers
 
@@ -171,6 +177,16 @@ class Translator:
         if token is None:
             raise ModelError(f'the vocabulary has no token "{piece}". Use a T5 or mT5 checkpoint.')
         return token
+
+
+def _listed(passage: Passage, quote: Span) -> list[Span | None]:
+    """The items in a quote of an untuned model, which ends a list as prose does: "b and c"."""
+    words = passage.words[slice(*passage.locate(quote) or (0, 0))]
+    runs = groupby(
+        words, lambda word: not word.lead or passage.text[word.start : word.end] == "and"
+    )
+    items = (list(run) for is_gap, run in runs if not is_gap)
+    return [(item[0].start, item[-1].end) for item in items]
 
 
 def _weights(passage: Passage, looks: np.ndarray) -> tuple[Weight, ...]:
