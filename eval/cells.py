@@ -25,10 +25,14 @@ MODELS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Benchmark:
-    """corpus: the folder that the recipe reads. prefix: which of its splits to use."""
+    """corpus: the folder that the recipe reads. prefix: which of its splits to use.
+
+    minutes: the most that any model may take, on one core.
+    """
 
     corpus: str
     recipe: rows.Recipe
+    minutes: float
     models: tuple[str, ...] = ("t5", "tagger", "lstm")
     prefix: str = ""
     match: Match = "strict"
@@ -40,13 +44,13 @@ class Benchmark:
 
 
 BENCHMARKS = {
-    "mit": Benchmark("mit-restaurant", mit_restaurant.mit_restaurant, tuple(MODELS)),
-    "sroie": Benchmark("sroie", sroie.sroie, match="loose"),
-    "sgd": Benchmark("sgd", sgd.sgd, reference_date=sgd.TODAY),
+    "mit": Benchmark("mit-restaurant", mit_restaurant.mit_restaurant, 20, tuple(MODELS)),
+    "sroie": Benchmark("sroie", sroie.sroie, 10, match="loose"),
+    "sgd": Benchmark("sgd", sgd.sgd, 15, reference_date=sgd.TODAY),
     "polish": Benchmark(
-        "slavicner", slavicner.slavicner, options={"tagger": {"base": MULTILINGUAL}}
+        "slavicner", slavicner.slavicner, 10, options={"tagger": {"base": MULTILINGUAL}}
     ),
-    "cyrillic": Benchmark("slavicner", slavicner.slavicner, ("t5",), prefix="cyrillic-"),
+    "cyrillic": Benchmark("slavicner", slavicner.slavicner, 10, ("t5",), prefix="cyrillic-"),
 }
 
 
@@ -77,7 +81,7 @@ class Cell:
         files = (self.file(f"{self.model}.{part}.json") for part in ("training", "speed"))
         return {k: v for f in files if f.exists() for k, v in json.loads(f.read_bytes()).items()}
 
-    def run(self, minutes: float) -> None:
+    def run(self, minutes: float | None) -> None:
         benchmark = BENCHMARKS[self.data]
         self.file("").parent.mkdir(exist_ok=True)
         if not self.folder.exists():
@@ -86,7 +90,7 @@ class Cell:
                 benchmark.split(self.work, "train"),
                 self.folder,
                 dev=dev if dev.exists() else None,
-                minutes=minutes,
+                minutes=minutes or benchmark.minutes,
                 reference_date=benchmark.reference_date,
                 **MODELS[self.model] | benchmark.options.get(self.model, {}),
             )

@@ -26,7 +26,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--minutes", type=float, default=15, help="for each cell (default: 15)")
+    parser.add_argument(
+        "--minutes", type=float, help="for every cell, in place of each corpus's own"
+    )
     parser.add_argument("--jobs", type=int, default=2, help="cells at a time (default: 2)")
     parser.add_argument("--only", nargs="+", metavar="CELL", help="run these, such as mit-t5")
     args = parser.parse_args()

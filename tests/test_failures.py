@@ -60,6 +60,12 @@ def test_bad_training_data(content, message, tmp_path, capsys):
     assert message in line
 
 
+def test_a_checkpoint_with_no_tokenizer(tiny_base, tmp_path, capsys):
+    folder = shutil.copytree(tiny_base, tmp_path / "base", ignore=shutil.ignore_patterns("tok*"))
+    assert main(["extract", "--text", "a", "--field", "b", "--model", str(folder)]) == 1
+    assert "this checkpoint cannot be loaded" in capsys.readouterr().err
+
+
 def test_no_network_and_an_empty_cache(tmp_path):
     offline = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     command = [sys.executable, "-m", "genie", "extract", "--text", "a", "--field", "b"]

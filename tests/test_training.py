@@ -102,6 +102,13 @@ def test_lora_is_merged_and_leaves_the_tables_alone(tmp_path, tiny_base, trained
     assert not weights["head.weight"].equal(weights["embedding.weight"])
 
 
+def test_training_and_extraction_in_bf16(tmp_path, tiny_base, monkeypatch):
+    for module in ("trainer.recipes", "models.loading"):
+        monkeypatch.setattr(f"genie.{module}.has_bf16", lambda device: True)
+    options = {"base": tiny_base, "epochs": 30, "learning_rate": 0.04, "quiet": True}
+    assert score(genie.train(payments(100), tmp_path / "model", **options)) > 85
+
+
 def test_rows_with_no_values_train_alone(tmp_path, tiny_base):
     rows = [{"text": f"order {n}", "fields": {"name": None}} for n in range(12)]
     options = {"base": tiny_base, "epochs": 15, "learning_rate": 0.04, "quiet": True}

@@ -118,7 +118,8 @@ class Grammar:
     def allowed(self, state: State) -> list[int] | None:
         """The tokens that may come next; None inside a spelling, where any may."""
         if state.pending:
-            return None
+            closers = [self.markers.end, *[self.markers.next] * self.rules.many]
+            return closers if _is_endless(state.pending, state.depth) else None
         tokens = {
             self._phrases[phrase][state.depth]
             for phrase in self._open_phrases(state)
@@ -219,15 +220,13 @@ class Grammar:
         return item
 
     def _spell(self, state: State, item: Item, token: int) -> State:
-        if token == self.markers.end or token == self.markers.next:
-            more = self.rules.many and token == self.markers.next
-            # An item with no quote uses up no words, so only its count can end a list.
-            more = more and sum(not done.words for done in state.items) < len(self.quotes.words)
-            return self._close(state, item, finished=not more)
-        limit = 48 + 4 * state.depth if item.words else MAX_GENERATED_TOKENS
-        if len(item.spelling) > limit:
-            return self._close(state, item._replace(endless=True), finished=True)
-        return state._replace(pending=item._replace(spelling=(*item.spelling, token)))
+        if token not in (self.markers.end, self.markers.next):
+            return state._replace(pending=item._replace(spelling=(*item.spelling, token)))
+        # An item with no quote uses up no words, so only their count can end such a list.
+        has_room = sum(not done.words for done in state.items) < len(self.quotes.words)
+        more = self.rules.many and token == self.markers.next and has_room
+        item = item._replace(endless=_is_endless(item, state.depth))
+        return self._close(state, item, finished=not more)
 
     def _close(self, state: State, item: Item | None, finished: bool) -> State:
         items, used = state.items, state.used
@@ -235,3 +234,7 @@ class Grammar:
             items = (*items, item._replace(stop=state.length))
             used = used.union(range(*item.words)) if item.words else used
         return State(items, used, state.length, finished=finished)
+
+
+def _is_endless(item: Item, quote_tokens: int) -> bool:
+    return len(item.spelling) > (48 + 4 * quote_tokens if item.words else MAX_GENERATED_TOKENS)

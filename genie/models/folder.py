@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pydantic
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
@@ -81,6 +82,10 @@ def save(trained: Trained, folder: Path, card: str) -> None:
         if folder.exists():
             folder.rmdir()
         draft.rename(folder)
+    except SafetensorError as error:
+        raise ModelError(
+            f"cannot write {folder}: {error}. Free some space, and try again."
+        ) from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

@@ -58,12 +58,16 @@ def load_transformer(name: str, auto_class: str) -> tuple[Any, Any]:
 
     def load(local_only: bool) -> tuple[Any, Any]:
         options = {"local_files_only": local_only, "trust_remote_code": False}
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        # Where its files are missing, transformers makes up an empty tokenizer.
+        if len(tokenizer) - len(tokenizer.all_special_ids) < 10:
+            raise OSError("It has no tokenizer files.")
         model, report = getattr(transformers, auto_class).from_pretrained(
             name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
         )
         if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
             raise ModelError(f'{name}: the checkpoint lacks weights such as "{missing[0]}".')
-        return model, transformers.AutoTokenizer.from_pretrained(name, **options)
+        return model, tokenizer
 
     with _quiet_transformers():
         return fetch(name, load)

@@ -72,6 +72,7 @@ class Vocabulary:
 
     def decode(self, ids: Iterable[int]) -> str:
         pieces = (self.tokenizer.id_to_token(token) or "" for token in ids)
+        pieces = (piece for piece in pieces if piece not in (START, UNKNOWN))
         return " ".join("".join(pieces).replace(SPACE, " ").split())
 
     def id(self, piece: str) -> int | None:

@@ -57,8 +57,12 @@ def _shape(rows: Sequence[PlacedRow], field: Field, can_write: bool) -> FieldSpe
     values = Counter(placed.value for _, placed in cases)
     if field.choices or field.type == "boolean":
         return FieldSpec(field)
-    if can_write and values and {value.lower() for value in values} <= {"true", "false"}:
+    if can_write and values and values.keys() <= {"true", "false"}:
         return FieldSpec(replace(field, type="boolean"))
+    # A text may hold the word "no" by chance; such labels are still answers, not quotes.
+    is_answer = {value.lower() for value in values} <= {"true", "false", "yes", "no"}
+    if can_write and is_answer and len(values) > 1:
+        return FieldSpec(replace(field, type="text", choices=sorted(values)))
     unplaced = sum(not placed.spans for _, placed in cases)
     if not can_write or unplaced * 2 <= len(cases):
         return FieldSpec(field)

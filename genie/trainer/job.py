@@ -17,7 +17,7 @@ from genie.extractor import Extractor
 from genie.metrics import f1_score
 from genie.models import folder
 from genie.models.folder import Trained
-from genie.models.hardware import choose_device, has_bf16
+from genie.models.hardware import choose_device
 from genie.models.registry import Architecture
 from genie.result import Value
 from genie.rows import Row, fingerprint
@@ -43,6 +43,7 @@ class Job:
     development: Sequence[Row]
     fields: Sequence[Field]
     options: TrainOptions
+    fingerprints: frozenset[str]
 
     @classmethod
     def plan(
@@ -53,25 +54,27 @@ class Job:
         options: TrainOptions,
     ) -> "Job":
         fields = fields_to_train(rows, schema, options.group_by)
+        fingerprints = frozenset(fingerprint(row.text) for row in rows if row.fields)
         if development is None:
             rows, development = hold_out(rows, options.group_by, options.seed)
-        return cls(conform(rows, fields), conform(development, fields), fields, options)
+        return cls(
+            conform(rows, fields), conform(development, fields), fields, options, fingerprints
+        )
 
     def run(self, out: Path, started: float) -> Outcome:
         check_free(out)
         device = choose_device(self.options.device)
-        # A BiLSTM gains nothing from bf16, and loses accuracy in it.
-        bf16 = self.options.arch == "t5" and has_bf16(device)
-        accelerator = Accelerator(
-            cpu=device.type == "cpu", mixed_precision="bf16" if bf16 else "no"
-        )
+        # The loop sets the precision itself, because accelerate fixes it once for a process.
+        accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no")
+        if accelerator.num_processes > 1:
+            device = accelerator.device
         work = WorkFolder(out, self._digest())
         finished = False
         if accelerator.is_main_process:
             work.claim()
         try:
             outcome = self._train(
-                accelerator, work, out, Budget(started, self.options.minutes * 60)
+                accelerator, device, work, out, Budget(started, self.options.minutes * 60)
             )
             finished = True
         finally:
@@ -81,14 +84,20 @@ class Job:
         return outcome
 
     def _train(
-        self, accelerator: Accelerator, work: WorkFolder, out: Path, budget: Budget
+        self,
+        accelerator: Accelerator,
+        device: torch.device,
+        work: WorkFolder,
+        out: Path,
+        budget: Budget,
     ) -> Outcome:
         options = self.options
         display = Display(options.quiet or not accelerator.is_main_process)
         placed = self._place([*self.rows, *self.development], budget)
         specs = infer_specs(placed, self.fields, options.conventions, options.can_write)
         torch.manual_seed(options.seed)
-        recipe = prepare(options, self.rows, specs, accelerator.device)
+        recipe = prepare(options, self.rows, specs, device)
+        recipe.model.network.to(device)
         if options.epochs:
             recipe = replace(recipe, epochs=options.epochs, steps=1)
         data = survey(
@@ -110,7 +119,7 @@ class Job:
             recipe.model,
             specs,
             fixed=options.layout == "read-once",
-            trained_on=frozenset(fingerprint(row.row.text) for row in placed),
+            trained_on=self.fingerprints,
         )
         score = partial(self._score, Extractor(trained, str(out), options.conventions))
         with display.training():

@@ -10,6 +10,7 @@ from accelerate import Accelerator
 from torch import Tensor
 
 from genie.errors import TrainingError
+from genie.models.hardware import autocast, device_of
 from genie.trainer.checkpoint import Progress, WorkFolder
 from genie.trainer.lessons import Curriculum
 from genie.trainer.recipes import Recipe
@@ -39,7 +40,8 @@ class Loop:
         self, accelerator: Accelerator, recipe: Recipe, work: WorkFolder, budget: Budget
     ) -> None:
         self.accelerator, self.recipe, self.work, self.budget = accelerator, recipe, work, budget
-        self.network = recipe.model.network.to(accelerator.device)
+        self.network = recipe.model.network
+        self.device = device_of(self.network)
         self.weights = {name: self.network.get_parameter(name) for name in recipe.rates}
         self.optimizer = torch.optim.AdamW(
             [{"params": [weight]} for weight in self.weights.values()],
@@ -56,7 +58,7 @@ class Loop:
     def run(self, curriculum: Curriculum, score: Scorer | None, listen: Listener) -> None:
         """Train until the plan or the time ends, and leave the best weights in the network."""
         progress, recipe = self.progress, self.recipe
-        wrapped = self.accelerator.prepare_model(self.network)
+        wrapped = self.accelerator.prepare_model(self.network, device_placement=False)
         batches = curriculum.batches(recipe.batch_tokens)
         began = saved = self._clock()
         done_before, loss = progress.done, math.nan
@@ -85,7 +87,7 @@ class Loop:
         with torch.no_grad():
             for name, weight in self.best.items():
                 self.weights[name].copy_(weight)
-        self.accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval()
+        self.network.eval()
 
     def _step(self, wrapped: torch.nn.Module, batch: object) -> float:
         done = self.progress.done
@@ -95,7 +97,8 @@ class Loop:
         ):
             group["lr"] = rate * factor
         wrapped.train()
-        loss = wrapped(batch)
+        with autocast(self.device, self.recipe.bf16):
+            loss = wrapped(batch)
         self.accelerator.backward(loss)
         # Gradients are shared by now, so every process sees the same norm and stops together.
         norm = torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
@@ -116,7 +119,7 @@ class Loop:
         by_time = 1.0
         if left > step_seconds:
             by_time = progress.done + (1 - progress.done) * step_seconds / (left + step_seconds)
-        done = torch.tensor([min(max(by_work, by_time), 1.0)], device=self.accelerator.device)
+        done = torch.tensor([min(max(by_work, by_time), 1.0)], device=self.device)
         return float(self.accelerator.gather(done).max())
 
     def _score(self, score: Scorer) -> None:

@@ -7,6 +7,7 @@ from typing import cast
 import torch
 from torch import nn
 
+from genie.models.hardware import has_bf16
 from genie.models.lstm import AttentionKind, LstmNetwork, LstmShape
 from genie.models.pretrained import load_encoder, load_t5
 from genie.models.prompts import Layout
@@ -37,6 +38,7 @@ class Recipe:
     epochs: float
     steps: int
     thinning: float = 0.0
+    bf16: bool = False
 
 
 def prepare(
@@ -83,7 +85,16 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
             if weight.requires_grad
         }
     model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
-    return Recipe(model, base, rates, batch_tokens=1000, epochs=10, steps=120, thinning=0.9)
+    return Recipe(
+        model,
+        base,
+        rates,
+        batch_tokens=1000,
+        epochs=10,
+        steps=120,
+        thinning=0.9,
+        bf16=has_bf16(device),
+    )
 
 
 def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
