@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 
 import genie
-from genie.decoding.greedy import Decoded, Job, log_softmax
+from genie.decoding.greedy import Decoded, Job, log_softmax, settle
 from genie.decoding.protocol import Decodable, Feed
 from genie.io import read_rows
 
@@ -47,7 +47,10 @@ def beam_search(network: Decodable, jobs: Sequence[Job], width: int) -> list[Dec
             best[index] = winner = max(ended, key=_score, default=None)
             floor = _score(winner) if winner else -np.inf
             beams[index] = [p for p in longer if not p.state.finished and _score(p) > floor]
-    return [one for one in best if one]
+    found = [replace(one, values=[]) for one in best if one]
+    for one in found:
+        settle(one)
+    return found
 
 
 def _grow(job: Job, path: Decoded, feed: Feed, logits: np.ndarray, width: int) -> list[Decoded]:
@@ -57,6 +60,7 @@ def _grow(job: Job, path: Decoded, feed: Feed, logits: np.ndarray, width: int) -
             path,
             tokens=[*path.tokens, token],
             log_probs=[*path.log_probs, float(log_probs[place])],
+            closings=[*path.closings, -np.inf],
             state=job.grammar.advance(path.state, token),
         )
         for place in np.argsort(-log_probs)[:width].tolist()

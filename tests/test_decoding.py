@@ -10,7 +10,7 @@ from conftest import tiny_transformer
 
 from genie import Field
 from genie.decoding import greedy
-from genie.decoding.grammar import State
+from genie.decoding.grammar import Item, State
 from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.lstm import LstmNetwork, LstmShape
 from genie.models.pretrained import from_transformers
@@ -134,11 +134,22 @@ def test_what_training_teaches_is_allowed_and_reads_back(translator, text, spec,
         allowed = job.grammar.allowed(state)
         assert allowed is None if free else token in allowed and set(allowed) <= lesson.offered
         state = job.grammar.advance(state, token)
-    decoded = greedy.Decoded(list(pair.target), [0.0] * len(pair.target), state)
+    count = len(pair.target)
+    decoded = greedy.Decoded(list(pair.target), [0.0] * count, [-9.0] * count, state)
+    greedy.settle(decoded)
     answers = translator.read(spec, job, decoded, attention=False)
     assert state.finished
     assert [answer.span for answer in answers] == spans
     assert [answer.written for answer in answers] == [written for _, written in values]
+
+
+@pytest.mark.parametrize(("spelling", "kept", "log_prob"), [(-0.1, (7, 8), -0.7), (-3, (), -1.1)])
+def test_a_rewrite_stands_only_if_it_is_likelier_than_its_quote(spelling, kept, log_prob):
+    state = State(items=(Item(words=(0, 1), spelling=(7, 8), stop=4),))
+    decoded = greedy.Decoded([5, 7, 8, 1], [-0.1, -0.5, spelling, 0], [-9, -1, -9, 0], state)
+    greedy.settle(decoded)
+    [(item, _, found)] = decoded.values
+    assert (item.spelling, found) == (kept, pytest.approx(log_prob))
 
 
 def test_viterbi_finds_the_best_well_formed_tagging():

@@ -45,10 +45,10 @@ def test_the_baselines_learn(options, tmp_path, tiny_bert):
         options = {**options, "base": tiny_bert}
     model = genie.train(payments(150), tmp_path / "model", quiet=True, **options)
     assert score(model) > 90
-    if options["arch"] == "tagger":
+    if options.get("base") == "bilstm":
         far = "order x and from the city and " * 100 + "total 8"
-        totals = Extractor.load(model).read(far, [Field("total", many=True)]).evidence["total"]
-        assert (totals[-1].value, totals[-1].end) == ("8", len(far))
+        [total] = Extractor.load(model).read(far).evidence["total"]
+        assert (total.value, total.end) == ("8", len(far))
 
 
 def test_the_lstm_rewrites_in_cyrillic_and_shows_its_attention(tmp_path):

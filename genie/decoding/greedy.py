@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genie.decoding.grammar import Grammar, State
+from genie.decoding.grammar import Grammar, Item, State
 from genie.decoding.protocol import Candidates, Decodable, Feed, Scores
 from genie.text.vocabulary import Ids
 
@@ -31,13 +31,37 @@ class Job(NamedTuple):
 class Decoded:
     """The tokens written, the log-probability of each, and the state that they led to.
 
+    closings: at each token, the log-probability that the open item would have ended instead.
     margin: the least by which any token beat the next best.
+    values: each item that stands, with its tokens and its log-probability.
     """
 
     tokens: list[int] = field(default_factory=list)
     log_probs: list[float] = field(default_factory=list)
+    closings: list[float] = field(default_factory=list)
     state: State = field(default_factory=State)
     margin: float = math.inf
+    values: list[tuple[Item, slice, float]] = field(default_factory=list)
+
+
+def settle(decoded: Decoded) -> None:
+    """Fill in the values of a finished answer.
+
+    A rewrite is begun on the strength of one token, and may turn out less likely than the quote
+    alone. Then the quote stands.
+    """
+    start = 0
+    for item in decoded.state.items:
+        tokens = slice(start, item.stop)
+        log_prob = -math.inf if item.endless else sum(decoded.log_probs[tokens])
+        if item.words and item.spelling:
+            marker = item.stop - 1 - len(item.spelling)
+            plain = sum(decoded.log_probs[start:marker]) + decoded.closings[marker]
+            decoded.margin = min(decoded.margin, abs(plain - log_prob))
+            if plain > log_prob:
+                item, log_prob = item._replace(spelling=()), plain
+        decoded.values.append((item, tokens, log_prob))
+        start = item.stop
 
 
 def decode(network: Decodable, jobs: Sequence[Job], noise: float) -> list[Decoded]:
@@ -70,6 +94,8 @@ def _decode_together(network: Decodable, jobs: Sequence[Job]) -> list[Decoded]:
         for row, feed, scores in zip(active, feeds, session.step(feeds), strict=True):
             row.accept(feed, scores)
         active = [row for row in active if not row.decoded.state.finished]
+    for row in rows:
+        settle(row.decoded)
     return [row.decoded for row in rows]
 
 
@@ -109,14 +135,15 @@ class _Row:
         log_prob = float(log_probs[best])
         if len(log_probs) > 1:
             decoded.margin = min(decoded.margin, log_prob - float(np.partition(log_probs, -2)[-2]))
+        closers = (grammar.markers.end, grammar.markers.next)[: 1 + grammar.rules.many]
+        offered = range(len(logits)) if candidates is None else candidates
+        places = [offered.index(closer) for closer in closers if closer in offered]
+        closing = min(float(np.logaddexp.reduce(log_probs[places])), 0.0)
         before, decoded.state = decoded.state, grammar.advance(decoded.state, token)
-        if grammar.rules.many and len(decoded.state.items) > len(before.items):
+        if len(decoded.state.items) > len(before.items):
             # Doubt about whether another item follows is no doubt about this one.
-            closers = {grammar.markers.end, grammar.markers.next, token}
-            places = (
-                [i for i, c in enumerate(candidates) if c in closers] if candidates else closers
-            )
-            log_prob = min(float(np.logaddexp.reduce(log_probs[list(places)])), 0.0)
+            log_prob = closing
+        decoded.closings.append(closing)
         decoded.tokens.append(token)
         decoded.log_probs.append(log_prob)
         return token

@@ -89,21 +89,16 @@ class Translator:
     def read(self, spec: FieldSpec, job: Job, decoded: Decoded, attention: bool) -> list[Answer]:
         """The values in what the decoder wrote."""
         passage = job.grammar.quotes.passage
-        looks = self._looks(spec, job, decoded) if attention and decoded.state.items else None
-        answers, start = [], 0
-        for item in decoded.state.items:
-            span = passage.span(*item.words) if item.words else None
+        looks = self._looks(spec, job, decoded) if attention and decoded.values else None
+        answers = []
+        for item, tokens, log_prob in decoded.values:
             written = self._written(spec, passage, item)
-            log_prob = -math.inf if item.endless else sum(decoded.log_probs[start : item.stop])
-            weights = () if looks is None else _weights(passage, looks[start : item.stop])
-            spans = (
-                _listed(passage, span) if span and spec.field.many and not self.tuned else [span]
-            )
-            confidence = math.exp(log_prob)
-            answers += [
-                Answer(one, written, confidence, weights) for one in spans if one or written
-            ]
-            start = item.stop
+            weights = () if looks is None else _weights(passage, looks[tokens])
+            spans: Sequence[Span | None] = [None] if written else []
+            if item.words:
+                is_prose = spec.field.many and not self.tuned
+                spans = _listed(passage, item.words) if is_prose else [passage.span(*item.words)]
+            answers += [Answer(span, written, math.exp(log_prob), weights) for span in spans]
         return answers
 
     def lessons(
@@ -179,9 +174,9 @@ class Translator:
         return token
 
 
-def _listed(passage: Passage, quote: Span) -> list[Span | None]:
+def _listed(passage: Passage, quote: Span) -> list[Span]:
     """The items in a quote of an untuned model, which ends a list as prose does: "b and c"."""
-    words = passage.words[slice(*passage.locate(quote) or (0, 0))]
+    words = passage.words[slice(*quote)]
     runs = groupby(
         words, lambda word: not word.lead or passage.text[word.start : word.end] == "and"
     )
