@@ -179,7 +179,8 @@ def model_knowing(*names):
 def test_an_open_model_is_asked_for_the_labelled_fields():
     model = model_knowing()
     score = genie.evaluate(GOLD, model).model
-    assert model.asked == [Field("who", many=True), Field("sum")]
+    # The last row labels only the sum.
+    assert model.asked == [Field("who", many=True), Field("sum"), Field("sum")]
     assert (score.correct, score.trained_on_rows) == (1, 1)
 
 

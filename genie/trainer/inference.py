@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal, InvalidOperation
 
-from genie.rows import Label, label_text
 from genie.schema import Field, FieldSpec
 from genie.text.forms import Conventions, Normaliser, kinds_of
-from genie.text.words import as_written
+from genie.text.forms.labels import label_kinds
 from genie.trainer.placing import Placed, PlacedRow, place_by_habit
 
 # A form reproduces a field's labels if it misses no more than typos would explain.
@@ -30,16 +28,6 @@ def infer_specs(
         spec if spec.options else _with_form(spec, _cases(rows, spec.field), conventions, can_write)
         for spec in specs
     ]
-
-
-def reproduces(value: str, label: Label) -> bool:
-    """Whether a value is the label. A label stored as a number is compared by value."""
-    if isinstance(label, Decimal):
-        try:
-            return Decimal(value) == label
-        except InvalidOperation:
-            return False
-    return value.split() == label_text(label).split()
 
 
 def _cases(rows: Sequence[PlacedRow], field: Field) -> list[Case]:
@@ -79,7 +67,7 @@ def _with_form(
     cases = [(row, placed) for row, placed in cases if placed.spans]
     kinds = Counter(kind for _, placed in cases for kind in kinds_of(placed.value))
     typed = [kind for kind, count in kinds.items() if count * 2 > len(cases)]
-    typed.sort(key=lambda kind: kind != spec.field.type)
+    typed.sort(key=lambda kind: (kind != spec.field.type, kind not in label_kinds(spec.field.name)))
     by_value = spec.field.type in typed or any(not isinstance(p.label, str) for _, p in cases)
     order = [*typed, "text"] if by_value else ["text", *typed]
     locales = (None,) if conventions.locale else (None, *_LOCALES)
@@ -105,13 +93,13 @@ def _gives_label(
 ) -> bool:
     text, span = row.row.text, placed.spans[0]
     if kind == "text":
-        return reproduces(as_written(text[slice(*span)]), placed.label)
+        return placed.is_written_at(text, span)
     mention = row.aligner.normaliser.read(*span, kind)
     if mention and len(mention.readings) > 1 and locale:
         mention = Normaliser(text, replace(conventions, locale=locale)).read(*span, kind)
     if mention is None or len(mention.readings) > 1:
         return False
-    return reproduces(mention.readings[0], placed.label)
+    return placed.equals(mention.readings[0])
 
 
 def _add_inflections(row: PlacedRow, placed: Placed) -> None:

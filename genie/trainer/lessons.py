@@ -8,8 +8,7 @@ from itertools import accumulate, islice
 from genie.models.protocol import Lesson, Model, Target
 from genie.schema import FieldSpec
 from genie.text.passages import Passage, Windows
-from genie.text.words import Span, as_written, overlap
-from genie.trainer.inference import reproduces
+from genie.text.words import Span, overlap
 from genie.trainer.placing import Placed, PlacedRow
 
 # Batches are cut from this many batches' worth of lessons, sorted by size to waste no padding.
@@ -102,13 +101,14 @@ def _quoted(spec: FieldSpec, values: Sequence[Placed], passage: Passage) -> list
     """Each value's places in the passage, in document order, with no word given to two values."""
     counts = Counter(value.value for value in values)
     distinct = {value.value: value for value in values}
-    # A value's own spelling has first claim on a place, and a long value before a short one.
+    whole = passage.span(0, len(passage.words))
+    # Long quotes have first claim on a word, and then those that are spelt as their value is.
     claims = sorted(
-        (not reproduces(as_written(passage.text[slice(*span)]), one.label), -len(name), span, name)
+        (span[0] - span[1], not one.is_written_at(passage.text, span), span, name)
         for name, one in distinct.items()
         for span in one.spans
+        if overlap(span, whole)
     )
-    claims.sort(key=lambda claim: claim[2][0] - claim[2][1])
     places: dict[str, list[Span]] = {name: [] for name in distinct}
     taken: set[int] = set()
     for _, _, span, name in claims:
@@ -123,9 +123,8 @@ def _quoted(spec: FieldSpec, values: Sequence[Placed], passage: Passage) -> list
         repeats = spec.field.many and not spec.field.unique
         for group in [[place] for place in islice(found, counts[name])] if repeats else [found]:
             if group:
-                quote = as_written(passage.text[slice(*passage.span(*group[0]))])
-                differs = spec.rewrites and not reproduces(quote, distinct[name].label)
-                targets.append(Target(group, name if differs else None))
+                is_enough = distinct[name].is_written_at(passage.text, passage.span(*group[0]))
+                targets.append(Target(group, name if spec.rewrites and not is_enough else None))
     targets.sort(key=lambda target: target.places[0])
     unplaced = [Target((), name) for name, one in distinct.items() if not one.spans]
     return targets + unplaced if spec.generates else targets

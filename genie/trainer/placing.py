@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from genie.rows import Label, Row, label_text
 from genie.text.align import Aligner
-from genie.text.forms import Conventions
+from genie.text.forms import Conventions, kinds_of
 from genie.text.words import Span
 
 # Habits are sought in short texts only: in a long one, too many phrases go with any label.
@@ -24,6 +25,15 @@ class Placed:
     @property
     def value(self) -> str:
         return " ".join(label_text(self.label).split())
+
+    def equals(self, value: str) -> bool:
+        """Whether a value is this label. A label stored as a number is compared by value."""
+        if isinstance(self.label, Decimal):
+            return "number" in kinds_of(value) and Decimal(value) == self.label
+        return value.split() == self.value.split()
+
+    def is_written_at(self, text: str, span: Span) -> bool:
+        return self.equals(text[slice(*span)])
 
 
 @dataclass

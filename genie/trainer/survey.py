@@ -8,8 +8,6 @@ from tabulate import tabulate
 
 from genie.schema import FieldSpec
 from genie.text.vocabulary import Vocabulary
-from genie.text.words import as_written
-from genie.trainer.inference import reproduces
 from genie.trainer.placing import PlacedRow
 
 ROWS_SHOWN = 5
@@ -109,7 +107,7 @@ def _field(rows: Sequence[PlacedRow], spec: FieldSpec, can_write: bool) -> Field
         for placed in row.fields.get(name, ()):
             if not placed.spans:
                 found.not_found.append(row.row.origin)
-            elif reproduces(as_written(row.row.text[slice(*placed.spans[0])]), placed.label):
+            elif placed.is_written_at(row.row.text, placed.spans[0]):
                 found.quoted += 1
             else:
                 found.rewritten.append(row.row.origin)
