@@ -12,10 +12,11 @@ from genie import Field
 from genie.decoding import greedy
 from genie.decoding.grammar import Item, State
 from genie.decoding.viterbi import best_tags, tagged_spans
+from genie.models.crf import Crf
 from genie.models.lstm import LstmNetwork, LstmShape
+from genie.models.padding import Ragged
 from genie.models.pretrained import from_transformers
 from genie.models.protocol import Request, Target
-from genie.models.t5 import Ragged
 from genie.models.translator import Translator
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
@@ -152,13 +153,19 @@ def test_a_rewrite_stands_only_if_it_is_likelier_than_its_quote(spelling, kept, 
     assert (item.spelling, found) == (kept, pytest.approx(log_prob))
 
 
-def test_viterbi_finds_the_best_well_formed_tagging():
+def test_viterbi_and_the_crf_agree_with_trying_every_tagging():
     def well_formed(tags):
         return all(t % 2 or not t or b in (t - 1, t) for b, t in itertools.pairwise((0, *tags)))
 
     chance = np.random.default_rng(0)
     taggings = list(filter(well_formed, itertools.product(range(5), repeat=4)))
+    crf = Crf(5)
     for _ in range(30):
-        scores = chance.normal(size=(4, 5)).astype(np.float32)
-        assert tuple(best_tags(scores)) == max(taggings, key=lambda t: scores[range(4), t].sum())
+        scores, moves = (chance.normal(size=(n, 5)).astype(np.float32) for n in (4, 5))
+        totals = [scores[range(4), t].sum() + moves[(0, *t[:-1]), t].sum() for t in taggings]
+        assert tuple(best_tags(scores, moves)) == taggings[np.argmax(totals)]
+        crf.transitions.data = torch.tensor(moves)
+        padded = torch.cat([torch.tensor(scores), torch.ones(2, 5)])[None]
+        total = crf.log_total(padded, torch.arange(6)[None] < 4).item()
+        assert total == pytest.approx(np.logaddexp.reduce(totals), abs=1e-4)
     assert list(tagged_spans([1, 2, 1, 0, 3, 4])) == [(0, 0, 2), (0, 2, 3), (1, 4, 6)]

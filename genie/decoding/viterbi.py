@@ -3,21 +3,27 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genie.decoding.protocol import Scores
 
 
-def best_tags(log_probs: Scores) -> list[int]:
-    """log_probs: (words, tags). An I may follow only the B or I of its own field."""
-    words, tags = log_probs.shape
-    best = log_probs[0].copy()
-    best[2::2] = -np.inf
+def well_formed(tags: int) -> NDArray[np.bool_]:
+    """(before, after): an I may follow only the B or I of its own field. A text starts after O."""
+    before, after = np.ogrid[:tags, :tags]
+    return (after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1)
+
+
+def best_tags(scores: Scores, transitions: Scores) -> list[int]:
+    """scores: (words, tags); transitions: (before, after)."""
+    words, tags = scores.shape
+    transitions = np.where(well_formed(tags), transitions, -np.inf)
+    best = transitions[0] + scores[0]
     came_from = np.empty((words, tags), dtype=np.int64)
-    begins = np.arange(1, tags, 2)
     for word in range(1, words):
-        came_from[word] = best.argmax()
-        came_from[word, 2::2] = begins + (best[2::2] > best[1::2])
-        best = best[came_from[word]] + log_probs[word]
+        paths = best[:, None] + transitions
+        came_from[word] = paths.argmax(0)
+        best = paths.max(0) + scores[word]
     path = [int(best.argmax())]
     for word in range(words - 1, 0, -1):
         path.append(int(came_from[word, path[-1]]))

@@ -1,17 +1,7 @@
-"""A bidirectional LSTM over padded batches, and the padding itself."""
-
-from collections.abc import Sequence
+"""A bidirectional LSTM over padded batches."""
 
 import torch
 from torch import Tensor, nn
-
-
-def pad(sequences: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
-    """Token ids and a mask that is true where they are real, both (batch, length)."""
-    longest = max(map(len, sequences))
-    ids = [[*sequence, *[0] * (longest - len(sequence))] for sequence in sequences]
-    lengths = torch.tensor([len(sequence) for sequence in sequences], device=device)
-    return torch.tensor(ids, device=device), torch.arange(longest, device=device) < lengths[:, None]
 
 
 class BiLstm(nn.Module):

@@ -20,8 +20,9 @@ import torch
 from torch import Tensor, nn
 
 from genie.decoding.protocol import Feed, Scores
-from genie.models.bilstm import BiLstm, pad
+from genie.models.bilstm import BiLstm
 from genie.models.hardware import device_of
+from genie.models.padding import pad
 from genie.models.sequences import Pairs, regroup
 
 AttentionKind = Literal["dot", "additive", "none"]

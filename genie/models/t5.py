@@ -14,6 +14,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from genie.models.padding import Ragged
+
 KeyValues = tuple[Tensor, Tensor]
 # Finite, so that a padding position, which may attend to nothing, gives no NaN.
 MASKED = -1e9
@@ -33,28 +35,6 @@ class T5Shape:
     buckets: int = 32
     max_distance: int = 128
     epsilon: float = 1e-6
-
-
-class Ragged:
-    """Moves sequences of unequal length between a flat matrix and a padded batch."""
-
-    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.shape = (len(lengths), max(lengths))
-        steps = torch.arange(self.shape[1], device=device)
-        self.mask = steps < torch.tensor(lengths, device=device)[:, None]
-        is_full = min(lengths) == max(lengths)
-        self._places = None if is_full else self.mask.flatten().nonzero()[:, 0]
-
-    def pad(self, flat: Tensor, fill: int = 0) -> Tensor:
-        """(tokens, ...) to (batch, length, ...)."""
-        if self._places is not None:
-            padded = flat.new_full((self.mask.numel(), *flat.shape[1:]), fill)
-            flat = padded.index_copy_(0, self._places, flat)
-        return flat.unflatten(0, self.shape)
-
-    def flatten(self, padded: Tensor) -> Tensor:
-        flat = padded.flatten(0, 1)
-        return flat if self._places is None else flat.index_select(0, self._places)
 
 
 class Memory(NamedTuple):

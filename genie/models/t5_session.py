@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from genie.decoding.protocol import Feed, Scores
 from genie.models.hardware import autocast, device_of
+from genie.models.padding import Ragged
 from genie.models.sequences import Pairs, regroup
-from genie.models.t5 import T5, Memory, Past, Ragged
+from genie.models.t5 import T5, Memory, Past
 
 
 class T5Network(T5):

@@ -1,4 +1,4 @@
-"""The sequence labeller: a BIO tag for each word, decoded by constrained Viterbi."""
+"""The sequence labeller: a BIO tag for each word, from an encoder with a CRF on top."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,8 +12,10 @@ from torch import Tensor, nn
 from genie.decoding.protocol import Scores
 from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.batching import batches
-from genie.models.bilstm import BiLstm, pad
+from genie.models.bilstm import BiLstm
+from genie.models.crf import Crf
 from genie.models.hardware import device_of
+from genie.models.padding import Ragged, pad
 from genie.models.protocol import Answer, Request, Target
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
@@ -51,6 +53,7 @@ class TaggerNetwork(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.tags = nn.Linear(width, 2 * fields + 1)
+        self.crf = Crf(2 * fields + 1)
 
     def log_probs(self, inputs: Sequence[tuple[Ids, Sequence[int]]]) -> Tensor:
         """(words, tags), for the words of all the (ids, firsts) inputs in turn."""
@@ -62,7 +65,11 @@ class TaggerNetwork(nn.Module):
     def forward(self, lessons: Sequence[Tagged]) -> Tensor:
         log_probs = self.log_probs([(lesson.ids, lesson.firsts) for lesson in lessons])
         right = torch.cat([lesson.right for lesson in lessons]).to(log_probs.device)
-        return -log_probs.masked_fill(~right, -torch.inf).logsumexp(-1).mean()
+        ragged = Ragged([len(lesson.firsts) for lesson in lessons], log_probs.device)
+        chain = self.crf.loss(ragged.pad(log_probs), ragged.pad(right), ragged.mask)
+        # Each word is also scored alone, which keeps its probabilities fit for a confidence.
+        alone = -log_probs.masked_fill(~right, -torch.inf).logsumexp(-1).sum()
+        return (chain + alone) / (2 * len(right))
 
 
 class Tagger:
@@ -121,7 +128,8 @@ class Tagger:
         return (*before, *passage.ids, *after), list(accumulate(lengths, initial=len(before)))
 
     def _read(self, request: Request, log_probs: Scores) -> list[list[Answer]]:
-        passage, tags = request.passage, best_tags(log_probs)
+        transitions = self.network.crf.transitions.detach().cpu().numpy()
+        passage, tags = request.passage, best_tags(log_probs, transitions)
         found: dict[int, list[Answer]] = {}
         for field, first, stop in tagged_spans(tags):
             if place := passage.trim(first, stop):

@@ -122,6 +122,7 @@ def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpe
     rate = options.learning_rate or 3e-4 * (384 / max(encoder.config.hidden_size, 384)) ** 2
     rates = _even_rates(model.network, rate)
     rates |= {name: 10 * rate for name in rates if name.startswith("tags.")}
+    rates["crf.transitions"] = 100 * rate
     return Recipe(model, base, rates, batch_tokens=500, epochs=6, steps=400)
 
 
