@@ -73,7 +73,8 @@ def save(trained: Trained, folder: Path, card: str) -> None:
             checksums={name: _checksum(draft / name) for name in (WEIGHTS, TOKENIZER)},
             trained_on=sorted(trained.trained_on),
         )
-        (draft / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        content = manifest.model_dump_json(indent=1, exclude={"fields": {"__all__": {"retyped"}}})
+        (draft / MANIFEST).write_text(content, encoding="utf-8")
         (draft / CARD).write_text(card, encoding="utf-8")
         shutil.copymode(draft / MANIFEST, draft / WEIGHTS)
         for file in draft.iterdir():

@@ -87,7 +87,9 @@ def blank_encoder(config: dict[str, Any]) -> Any:
     """An encoder of one of the kinds that transformers itself has, with no weights yet."""
     from transformers import AutoConfig, AutoModel
 
-    return AutoModel.from_config(AutoConfig.for_model(**config), trust_remote_code=False)
+    # An "implementation" may name a kernel on the Hub, which is code.
+    plain = {key: value for key, value in config.items() if "implementation" not in key}
+    return AutoModel.from_config(AutoConfig.for_model(**plain), trust_remote_code=False)
 
 
 def load_t5(name: str) -> tuple[T5Network, Vocabulary]:

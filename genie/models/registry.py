@@ -31,7 +31,7 @@ def build(
     if architecture == "tagger":
         names = [spec.field.name for spec in specs]
         if settings["encoder"] is None:
-            return bilstm_tagger(Vocabulary(tokenizer), names, window)
+            return bilstm_tagger(Vocabulary(tokenizer), names, window, settings["width"])
         return pretrained_tagger(blank_encoder(settings["encoder"]), tokenizer, names, window)
     layout = TypeAdapter[Layout](Layout).validate_python(settings["layout"])
     if architecture == "lstm":

@@ -35,13 +35,11 @@ class Tagged(NamedTuple):
 
 
 class ScratchEncoder(nn.Module):
-    width = 256
-
-    def __init__(self, vocabulary: int) -> None:
+    def __init__(self, vocabulary: int, width: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocabulary, self.width // 2)
+        self.embedding = nn.Embedding(vocabulary, width // 2)
         nn.init.normal_(self.embedding.weight, std=0.3)
-        self.lstm = BiLstm(self.width // 2, self.width)
+        self.lstm = BiLstm(width // 2, width)
         self.dropout = nn.Dropout(0.4)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
@@ -88,7 +86,11 @@ class Tagger:
 
     def settings(self) -> dict[str, Any]:
         config = getattr(self.network.encoder, "config", None)
-        return {"window": self.window, "encoder": config and config.to_diff_dict()}
+        return {
+            "window": self.window,
+            "width": self.network.tags.in_features,
+            "encoder": config and config.to_diff_dict(),
+        }
 
     @torch.inference_mode()
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
@@ -149,9 +151,9 @@ def _within_options(spec: FieldSpec, text: str, answers: list[Answer]) -> list[A
     return [answer for answer in named if answer.written]
 
 
-def bilstm_tagger(vocabulary: Vocabulary, names: Sequence[str], window: int) -> Tagger:
-    encoder = ScratchEncoder(vocabulary.tokenizer.get_vocab_size())
-    return Tagger(TaggerNetwork(encoder, encoder.width, len(names)), vocabulary, names, window)
+def bilstm_tagger(vocabulary: Vocabulary, names: Sequence[str], window: int, width: int) -> Tagger:
+    encoder = ScratchEncoder(vocabulary.tokenizer.get_vocab_size(), width)
+    return Tagger(TaggerNetwork(encoder, width, len(names)), vocabulary, names, window)
 
 
 def pretrained_tagger(

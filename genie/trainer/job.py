@@ -122,8 +122,12 @@ class Job:
             trained_on=self.fingerprints,
         )
         score = partial(self._score, Extractor(trained, str(out), options.conventions))
-        with display.training():
-            loop.run(curriculum, score if self.development else None, display.update)
+        try:
+            with display.training():
+                loop.run(curriculum, score if self.development else None, display.update)
+        except KeyboardInterrupt:
+            display.say("Run the same command to resume.")
+            raise
 
         if accelerator.is_main_process:
             if options.lora:

@@ -23,6 +23,7 @@ CPU_BASE, GPU_BASE = "google/flan-t5-small", "google/flan-t5-base"
 TAGGER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 512
 LORA_RANK = 16
+BILSTM_WIDTH = 256
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]
 def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
     names = [spec.field.name for spec in specs]
     if options.base == SCRATCH:
-        model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW)
+        model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW, BILSTM_WIDTH)
         rates = _even_rates(model.network, options.learning_rate or 5e-3)
         return Recipe(model, None, rates, batch_tokens=500, epochs=10, steps=1000)
     base = options.base or TAGGER_BASE
