@@ -2,7 +2,7 @@
 
 CORPORA holds the corpora that the recipes in training/ name, each in a folder of its own. Cells
 that are done are kept in WORK and an interrupted one resumes, so the same command goes on from
-where it stopped. It prints the table of docs/models.md and writes results/comparison.json.
+where it stopped. It prints the table of docs/benchmarks.md and writes results/comparison.json.
 """
 
 import argparse
@@ -93,7 +93,8 @@ def table(results: list[dict[str, Any]]) -> str:
         "Epochs": "epochs",
         "Documents/s": "documents_per_second",
     }
-    shown = (line | {"interval": "{}–{}".format(*line["interval"])} for line in results)
+    shown = [line | {"interval": "{}–{}".format(*line["interval"])} for line in results]
+    shown = [line | {"p_value": "<0.001"} if line["p_value"] == 0 else line for line in shown]
     lines = [[line.get(key) for key in columns.values()] for line in shown]
     return tabulate(lines, list(columns), tablefmt="github", disable_numparse=True)
 
