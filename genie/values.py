@@ -8,10 +8,8 @@ import regex
 from genie.models.protocol import Answer
 from genie.result import Evidence, Value
 from genie.schema import FieldSpec
-from genie.text.forms import KINDS, Conventions, Mention, Normaliser
+from genie.text.forms import KINDS, NUMERIC, Conventions, Mention, Normaliser
 from genie.text.words import Span, as_written
-
-_NUMERIC = ("number", "amount")
 
 
 class Values:
@@ -19,13 +17,13 @@ class Values:
 
     def __init__(self, text: str, conventions: Conventions) -> None:
         self.text, self.conventions = text, conventions
-        self._normalisers: dict[str | None, Normaliser] = {}
+        self._normaliser = Normaliser(text, conventions)
 
     def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> tuple[Value, list[Evidence]]:
         kept: dict[object, Evidence] = {}
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
             evidence, kind = self._evidence(spec, answer)
-            unique = kind not in _NUMERIC if spec.field.unique is None else spec.field.unique
+            unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
             by_value = evidence.value is not None and (unique or evidence.start is None)
             kept.setdefault(
                 evidence.value if by_value else (evidence.start, evidence.end), evidence
@@ -70,25 +68,16 @@ class Values:
         if len(mention.readings) == 1:
             return replace(typed, value=mention.readings[0], method="normalised"), kind
         # A date as written cannot be taken for ISO, but a number could be taken for settled.
-        value = None if kind in _NUMERIC else written
+        value = None if kind in NUMERIC else written
         return replace(typed, value=value, method="ambiguous", readings=mention.readings), kind
 
     def _mention(self, spec: FieldSpec, span: Span) -> tuple[str, Mention | None]:
-        kind, normaliser = spec.field.type, self._normaliser(self.conventions.locale)
+        kind = spec.field.type
         if kind == "text":
             return kind, None
         if kind == "auto":
-            return normaliser.auto(spec.field.name, *span) or ("text", None)
-        mention = normaliser.read(*span, kind)
-        if mention and len(mention.readings) > 1 and spec.locale:
-            mention = self._normaliser(spec.locale).read(*span, kind)
-        return kind, mention
-
-    def _normaliser(self, locale: str | None) -> Normaliser:
-        if locale not in self._normalisers:
-            conventions = replace(self.conventions, locale=locale)
-            self._normalisers[locale] = Normaliser(self.text, conventions)
-        return self._normalisers[locale]
+            return self._normaliser.auto(spec.field.name, *span) or ("text", None)
+        return kind, self._normaliser.read_or_assume(*span, kind, spec.locale)
 
     def _named(self, spec: FieldSpec, choice: Evidence) -> Span | None:
         """Where the text itself names a choice."""

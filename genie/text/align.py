@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from genie.rows import Label, label_text
-from genie.text.forms import Conventions, Mention, Normaliser, kinds_of
+from genie.text.forms import NUMERIC, Conventions, Mention, Normaliser, kinds_of
 from genie.text.words import Span, glue, overlap, word_spans
 
 # Similarity, from 0 to 100, at which other words still count as the label. Inflection changes
@@ -170,7 +170,7 @@ def _fold(text: str) -> str:
 
 
 def _same(reading: str, value: str, kind: str) -> bool:
-    return Decimal(reading) == Decimal(value) if kind in ("number", "amount") else reading == value
+    return Decimal(reading) == Decimal(value) if kind in NUMERIC else reading == value
 
 
 def _part_of(reading: str, value: str, kind: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from genie.schema import Field, FieldSpec
-from genie.text.forms import Conventions, Normaliser, kinds_of
+from genie.text.forms import Conventions, kinds_of
 from genie.text.forms.labels import label_kinds
 from genie.trainer.placing import Placed, PlacedRow, place_by_habit
 
@@ -72,7 +72,7 @@ def _with_form(
     order = [*typed, "text"] if by_value else ["text", *typed]
     locales = (None,) if conventions.locale else (None, *_LOCALES)
     misses = {
-        (kind, locale): sum(not _gives_label(*case, kind, locale, conventions) for case in cases)
+        (kind, locale): sum(not _gives_label(*case, kind, locale) for case in cases)
         for kind in order
         for locale in ((None,) if kind == "text" else locales)
     }
@@ -88,15 +88,11 @@ def _with_form(
     return replace(spec, field=replace(spec.field, type=kind), locale=locale)
 
 
-def _gives_label(
-    row: PlacedRow, placed: Placed, kind: str, locale: str | None, conventions: Conventions
-) -> bool:
-    text, span = row.row.text, placed.spans[0]
+def _gives_label(row: PlacedRow, placed: Placed, kind: str, locale: str | None) -> bool:
+    span = placed.spans[0]
     if kind == "text":
-        return placed.is_written_at(text, span)
-    mention = row.aligner.normaliser.read(*span, kind)
-    if mention and len(mention.readings) > 1 and locale:
-        mention = Normaliser(text, replace(conventions, locale=locale)).read(*span, kind)
+        return placed.is_written_at(row.row.text, span)
+    mention = row.aligner.normaliser.read_or_assume(*span, kind, locale)
     if mention is None or len(mention.readings) > 1:
         return False
     return placed.equals(mention.readings[0])

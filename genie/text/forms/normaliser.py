@@ -24,7 +24,7 @@ _FINDERS: dict[str, tuple[str, Callable[[Page, Document], list[Mention]]]] = {
     "amount": (numbers.ROLES, partial(numbers.find_numbers, money=True)),
     "duration": (numbers.ROLES, durations.find_durations),
 }
-_NUMERIC = ("number", "amount")
+NUMERIC = ("number", "amount")
 # Longer than any one value, so that a window around a quote holds the whole of it.
 _MARGIN = 200
 _FIGURE = re.compile(r"\d|[NOS]_*")
@@ -38,7 +38,9 @@ class Normaliser:
 
     def __init__(self, text: str, conventions: Conventions = Conventions()) -> None:  # noqa: B008
         self._text = text
+        self._conventions = conventions
         self._document = Document(text, conventions)
+        self._by_locale: dict[str, Normaliser] = {}
 
     def mentions(self, kind: str) -> list[Mention]:
         """Every value of a kind in the document, in order."""
@@ -55,6 +57,16 @@ class Normaliser:
         touched = [m for m in found if m.start < end and start < m.end and start < end]
         mention = self._only(page, start, end, kind, touched)
         return mention and replace(mention, start=mention.start + base, end=mention.end + base)
+
+    def read_or_assume(self, start: int, end: int, kind: str, locale: str | None) -> Mention | None:
+        """As `read`, but a value that the document leaves open is read as `locale` writes."""
+        mention = self.read(start, end, kind)
+        if not (locale and mention and len(mention.readings) > 1):
+            return mention
+        if locale not in self._by_locale:
+            conventions = replace(self._conventions, locale=locale)
+            self._by_locale[locale] = Normaliser(self._text, conventions)
+        return self._by_locale[locale].read(start, end, kind)
 
     def auto(self, label: str, start: int, end: int) -> tuple[str, Mention] | None:
         """The kind and the value, where the label and the quote both say that it is one."""
@@ -82,12 +94,12 @@ class Normaliser:
         if len({_identity(mention, kind) for mention in named}) != 1:
             return self._bare(page, start, end, kind, bool(touched))
         mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
-        if kind in _NUMERIC and _is_column(page, start, end, mention):
+        if kind in NUMERIC and _is_column(page, start, end, mention):
             return None
         if kind == "date" and _SHIFT.search(page.mask, start, mention.start):
             return None
         if _has_other_figures(page, start, end, kind, touched):
-            if kind in _NUMERIC:
+            if kind in NUMERIC:
                 return None
             for other in {"date", "time"} - {kind}:
                 touched += self._find(page.text, other)[1]
@@ -108,9 +120,9 @@ class Normaliser:
         readings: tuple[str, ...] = ()
         if kind == "date" and is_whole and not several:
             readings = dates.bare_date(figure, self._document)
-        elif kind in _NUMERIC and is_whole and figures.SPACED.fullmatch(figure):
+        elif kind in NUMERIC and is_whole and figures.SPACED.fullmatch(figure):
             readings = tuple(figures.read_figure(figure))
-        elif kind in _NUMERIC and re.fullmatch(r"[12]\d{3}", figure):
+        elif kind in NUMERIC and re.fullmatch(r"[12]\d{3}", figure):
             in_date = any(m.start <= start < m.end for m in self._find(page.text, "date")[1])
             readings = (figure,) if in_date else ()
         return Mention(start, end, readings) if readings else None
@@ -119,7 +131,7 @@ class Normaliser:
         """Whether the quote is the value and little else."""
         rest = f"{self._text[start : mention.start]} {self._text[mention.end : end]}"
         rest = fold(rest.replace(mention.unit or " ", " ", 1))
-        if kind in _NUMERIC:
+        if kind in NUMERIC:
             around = fold(self._text[max(0, mention.start - 2) : mention.end])
             if not mention.unit and re.fullmatch(r"\d{9,}", self._text[start:end].strip()):
                 return False  # a tax or account number
@@ -138,7 +150,7 @@ class Normaliser:
 def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[Mention]) -> bool:
     """Whether a quote has a number outside these mentions, as a range or a fraction does."""
     spans = [(mention.start, mention.end) for mention in known]
-    if kind not in _NUMERIC:
+    if kind not in NUMERIC:
         spans += [zone.span() for zone in _ZONE.finditer(page.mask, start, end)]
     covered = {index for span in spans for index in range(*span)}
     for figure in _FIGURE.finditer(page.mask, start, end):
@@ -158,13 +170,13 @@ def _is_column(page: Page, start: int, end: int, mention: Mention) -> bool:
 
 
 def _identity(mention: Mention, kind: str) -> tuple[object, ...]:
-    return tuple(map(Decimal, mention.readings)) if kind in _NUMERIC else mention.readings
+    return tuple(map(Decimal, mention.readings)) if kind in NUMERIC else mention.readings
 
 
 def kinds_of(value: str) -> tuple[str, ...]:
     """The kinds whose canonical form a string has."""
     if re.fullmatch(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?", value):
-        return _NUMERIC
+        return NUMERIC
     if re.fullmatch(r"(?:[01][0-9]|2[0-3])(?::[0-5][0-9]){1,2}", value):
         return ("time",)
     if parts := re.fullmatch(r"(?:([0-9]{4})|-)-([0-9]{2})(?:-([0-9]{2}))?", value):
