@@ -1,0 +1,1 @@
+"""Seeded generators of synthetic documents, for what the public corpora lack."""
