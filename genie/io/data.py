@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from genie.errors import DataError
 from genie.io.jsonl import read_jsonl
+from genie.io.kleister import kleister_input, read_labelled
 from genie.io.lines import Record
 from genie.io.names import listed, respell
 from genie.io.records import labelled_row, predicted_row
@@ -19,30 +20,44 @@ Data = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Row]
 JSON_LINES = (".jsonl", ".ndjson")
 TABLES = (".csv", ".tsv")
 
+_Item = TypeVar("_Item", bound=Record | Row)
+_Row = TypeVar("_Row")
+
 
 def read_rows(data: Data, *, text_column: str | None = None) -> list[Row]:
     """Labelled rows, to train on or to score against. The first bad row raises DataError."""
-    is_file = isinstance(data, str | os.PathLike)
-    folder = Path(data).parent if isinstance(data, str | os.PathLike) else Path()
-    records = read_records(data, [text_column or "text", "sha256"])
-    rows = _convert(records, lambda record: labelled_row(record, text_column, folder))
+    folder = folder_of(data)
+    records = read_records(data, [text_column or "text", "sha256"], text_column)
+    rows = _rows(records, lambda record: labelled_row(record, text_column, folder))
     if not rows:
-        raise DataError(f"{data if is_file else 'the data'}: no rows. Add a text and its labels.")
+        raise no_rows(data, "labels")
     return rows
+
+
+def folder_of(data: Data) -> Path:
+    """Where the files that a data set's rows name are sought first."""
+    return Path(data).parent if isinstance(data, str | os.PathLike) else Path()
+
+
+def no_rows(data: Data, wanted: str) -> DataError:
+    name = data if isinstance(data, str | os.PathLike) else "the data"
+    return DataError(f"{name}: no rows. Add a text and its {wanted}.")
 
 
 def read_predictions(
     data: Data, names: Sequence[str], *, text_column: str | None = None
 ) -> list[Row]:
     """Rows of predictions for the fields `names`. They need no text, and may record an error."""
-    records = read_records(data, [text_column or "text", "id", *names])
-    return respell(
-        _convert(records, lambda record: predicted_row(record, text_column, names)), names
-    )
+    records = read_records(data, [text_column or "text", "id", *names], text_column)
+    return respell(_rows(records, lambda record: predicted_row(record, text_column, names)), names)
 
 
-def read_records(data: Data, anchors: Sequence[str]) -> Iterator[Record | Row]:
+def read_records(
+    data: Data, anchors: Sequence[str], text_column: str | None = None
+) -> Iterator[Record | Row]:
     """A data set's rows, one at a time. A table's header is the row with one of `anchors`."""
+    if documents := kleister_input(data, text_column):
+        return read_labelled(documents, text_column)
     if isinstance(data, str | os.PathLike):
         return read_file(Path(data), anchors)
     if isinstance(data, Mapping):
@@ -64,7 +79,8 @@ def read_file(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
     problem = "not a format that Genie reads" if path.exists() else "no such file"
     raise DataError(
         f"{path}: {'this is a folder' if path.is_dir() else problem}. "
-        "A data set is a .jsonl file (one JSON object a line), a .csv or a .tsv."
+        "A data set is a .jsonl file (one JSON object a line), a .csv or a .tsv, "
+        "or a folder with Kleister's in.tsv."
     )
 
 
@@ -88,11 +104,16 @@ def _python_records(data: Any) -> Iterator[Record | Row]:
             yield Record(origin, {}, problem)
 
 
-def _convert(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:
+def _rows(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:
+    return convert(records, lambda item: item if isinstance(item, Row) else to_row(item))
+
+
+def convert(records: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row]:
+    """Each record as a row. An error is given the place of its record."""
     rows = []
     for record in records:
         try:
-            rows.append(record if isinstance(record, Row) else to_row(record))
+            rows.append(to_row(record))
         except DataError as error:
             raise DataError(f"{record.origin}: {error}") from None
     return rows

@@ -1,0 +1,76 @@
+"""Texts with their summaries, to train a summariser on or to score one against."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from genie.errors import DataError
+from genie.io.data import Data, convert, folder_of, no_rows, read_records
+from genie.io.labels import read_labels
+from genie.io.lines import Record
+from genie.io.names import find_name, listed
+from genie.io.records import Parts
+from genie.rows import Row, label_text
+
+SUMMARY = "summary"
+
+
+@dataclass(frozen=True)
+class SummaryRow:
+    """A text and its summary, in which sentences given as a list stand one to a line.
+
+    origin: where the row came from, for messages: "articles.csv, row 14".
+    """
+
+    text: str
+    summary: str
+    id: str | None = None
+    origin: str = ""
+
+
+def read_summaries(data: Data, text_column: str | None = None) -> list[SummaryRow]:
+    """Rows with a text and a "summary". The first bad row raises DataError."""
+    records = read_records(data, [text_column or "text", "sha256"], text_column)
+    folder = folder_of(data)
+    rows = convert(map(as_record, records), lambda record: _row(record, text_column, folder))
+    if not any(rows):
+        raise no_rows(data, "summary")
+    return [row for row in rows if row]
+
+
+def as_record(item: Record | Row) -> Record:
+    """A `Row` as the flat record that would give it."""
+    if isinstance(item, Record):
+        return item
+    values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
+    return Record(item.origin, values | ({"error": item.error} if item.error else {}))
+
+
+def take_summary(parts: Parts) -> str | None:
+    """A record's summary, or None where it only records that summarising failed."""
+    if find_name(SUMMARY, parts.rest) is None:
+        if parts.take("error"):
+            return None
+        raise DataError(
+            f'no column "{SUMMARY}". Found: {listed(parts.found)}. '
+            "Give that name to the one that holds the summary."
+        )
+    try:
+        sentences, _ = read_labels(parts.take(SUMMARY))
+    except DataError:
+        raise DataError(
+            f'"{SUMMARY}" must be a string, or a list of sentences such as ["One.", "Two."].'
+        ) from None
+    summary = "\n".join(map(label_text, sentences))
+    return None if not summary and parts.take("error") else summary
+
+
+def _row(record: Record, text_column: str | None, folder: Path) -> SummaryRow | None:
+    parts = Parts(record, text_column)
+    summary = take_summary(parts)
+    if summary is None:
+        return None
+    text = parts.document(folder)
+    if not text.strip() or not summary:
+        lacking = "summary" if text.strip() else "text"
+        raise DataError(f"the {lacking} is empty. Add it, or delete the row.")
+    return SummaryRow(text, summary, parts.row_id(), parts.origin)
