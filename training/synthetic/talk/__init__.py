@@ -1,0 +1,1 @@
+"""The engine and the catalogue behind `training.synthetic.requests`."""
