@@ -31,4 +31,4 @@ def test_a_name_means_one_field_in_a_text():
 
 
 def test_names_are_varied():
-    assert len({name for s in SAMPLES for slot in s.slots for name in slot.names}) >= 700
+    assert len({name for s in SAMPLES for slot in s.slots for name in slot.names}) >= 1000

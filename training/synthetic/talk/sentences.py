@@ -93,6 +93,7 @@ class Composer:
                 ("", f" rather than {wrong}"),
                 ("", f" instead of {wrong}"),
                 (f", but not {phrase},", None),
+                (f" {carrier.split()[0]} anything but {wrong},", None),
                 (f", just not {phrase},", None),
             )
         )
@@ -114,8 +115,10 @@ class Composer:
             value = self._draw(target)
             drawn = {bare(value): value}
         draft.values[target] = list(drawn)
+        # A transcript has no commas, and people's names in a row could be cut anywhere.
+        comma = " and " if {"@first", "@person"} & set(target.values) else ", "
         for index, (core, value) in enumerate(drawn.items()):
-            joint = "" if index == 0 else " and " if index == len(drawn) - 1 else ", "
+            joint = "" if index == 0 else " and " if index == len(drawn) - 1 else comma
             draft.pieces += [(joint + value.removesuffix(core), None), (core, target)]
 
     def _draw(self, target: Field) -> str:

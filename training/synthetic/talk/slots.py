@@ -37,6 +37,9 @@ def _among_values(field: Field, draft: Draft, random: Random) -> Slot:
     options = [*chosen, *([draft.rejected[field]] if field in draft.rejected else [])]
     others = [value for value in field.values if value not in options]
     random.shuffle(others)
+    # Only proper names are sure not to paraphrase the value that is taken away.
+    if len(others) >= 3 and all(value[0].isupper() for value in others) and random.random() < 0.2:
+        options, chosen = options[len(chosen) :], ()
     options += others[: max(random.randint(3, 5) - len(options), 0)]
     random.shuffle(options)
     return Slot(
