@@ -1,0 +1,1 @@
+"""The parts of the synthetic documents: their kinds, values, layouts and noise."""
