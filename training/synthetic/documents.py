@@ -46,7 +46,7 @@ def document(kind: Kind, rng: Random) -> Sample:
     page = Page(kind, Values(rng, rng.choice(FOREIGN if foreign else ENGLISH)))
     contract = kind.name == "contract"
     page.values.legal = contract and not foreign
-    budget = rng.randint(140, 230) if rng.random() < 0.1 else rng.randint(30, 70)
+    budget = rng.randint(160, 240) if rng.random() < 0.16 else rng.randint(30, 70)
     if "item" in kind.fields:
         layouts.settle(page, rng.randint(300, 20_000 if kind is RECEIPT else 900_000) / 100)
 

@@ -56,7 +56,7 @@ freight | money | shipping cost, delivery charge, freight | S&H, Carriage, Posta
 """
     + AMOUNTS
     + """
-^ credit due | total subtotal price
+^ iban payment_method | credit due | total subtotal price
 > [Please find attached/Here is/We enclose] invoice {number}[, dated/ of/, raised on] {issued}.
 > {seller} [has billed/is invoicing] {buyer} for {item}.
 > The bill comes to {total}, [of which {tax} is tax/including VAT of {tax}].
@@ -111,13 +111,13 @@ points | %5-900 | points earned, loyalty points | Points, Pts this visit | the l
     from this sale
 returnby | date | return deadline, last day for returns | Return by, Exchange until | the last
     day for returning goods
-^ total subtotal price | registration taxid
+^ total subtotal price | registration taxid | cash payment_method
 > [Thanks for shopping at/Your receipt from] {seller}, {address}.
 > On {day} you spent {total}.
 > You bought {item}.
 > {cashier} served you at {time}.
 > The price includes {tax} in tax.
-> You earned {points} points on card {member}.
+> You earned {points} points on loyalty account {member}.
 > Bring anything back by {returnby}, quoting {slip}.
 = Thank you, please come again! | Goods sold are not refundable. | Keep this receipt as proof of
     purchase. | Please check your change before leaving the store. | Tell us how we did and win

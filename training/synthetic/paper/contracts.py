@@ -1,5 +1,7 @@
 """Contracts: clauses common to all, and those of each sort. $A and $B are the parties' roles."""
 
+import re
+
 from training.synthetic.paper.kind import Kind, parse
 
 COMMON = """
@@ -35,7 +37,7 @@ cap | fortune | liability cap, limit of liability | Maximum liability | the most
     liable for
 + parties, contracting parties, party names | a b | the companies or people that enter into the
     agreement
-^ start signed | law seat_of | term end | b signer
+^ start signed | law seat_of | term end | a signer
 > This $T (this "Agreement") is [made/entered into/effective] as of {start}[ (the "Effective
     Date")/], [by and between/between] {a}[, a {home} corporation/] ([the /]"$A"), and {b} ([the
     /]"$B").
@@ -114,11 +116,11 @@ product | product | licensed product, product | Licensed item | the thing that i
 - true | The Licensor shall grant these rights to no one else. | The licence is exclusive.
 - false | The licence is non-exclusive. | The Licensor stays free to license others.""",
     ("Confidentiality Agreement", "Discloser", "Recipient"): """
-purpose | =a possible acquisition/a joint research project/a supply arrangement/an investment |
+purpose | =possible acquisition/joint research project/supply arrangement/minority stake |
     purpose, reason for disclosure | Purpose | the reason information is shared
 solicit | term | non-solicitation period, no-hire period | No poaching for | the time during
     which staff may not be hired away
-> Information is disclosed solely to evaluate {purpose}.
+> Information is disclosed solely to evaluate a {purpose}.
 > For {solicit} the Recipient shall not solicit the Discloser's employees.
 = Confidential Information excludes what is or becomes public through no fault of the Recipient.
     | The Recipient may disclose what the law of any jurisdiction compels it to.""",
@@ -131,12 +133,20 @@ warranty | term | warranty period, guarantee length | Warranted for | the length
 }
 
 
-def _contract(title: str, first: str, second: str, clauses: str) -> Kind:
+def _contract(title: str, first: str, second: str, clauses: str, *, abroad: bool) -> Kind:
     notation = COMMON.replace("$S", clauses)
+    if abroad:
+        notation = re.sub(r"\[the\s+State\s+of\s+/\]", "", notation.replace("| law |", "| land |"))
+    if second == "Employee":
+        notation = notation.replace("b | party |", "b | person |")
     words = {"$T": title, "$A": first, "$B": second, "$a": first.lower(), "$b": second.lower()}
     for mark, word in words.items():
         notation = notation.replace(mark, word)
     return parse("contract", 0.88, notation)
 
 
-CONTRACTS = [_contract(*roles, clauses) for roles, clauses in SORTS.items()]
+CONTRACTS = [
+    _contract(*roles, clauses, abroad=abroad)
+    for roles, clauses in SORTS.items()
+    for abroad in (False, False, True)
+]

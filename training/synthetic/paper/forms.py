@@ -232,8 +232,7 @@ visited | *country | countries visited, travel history | Been to | the countries
 ? marital status, civil status | Marital status | whether the applicant is married
 - single | The applicant has never married.
 - married | The applicant travels with a spouse.
-- divorced | The marriage ended in court.
-- widowed | The applicant's spouse has died.""",
+- divorced | The marriage ended in court.""",
 }
 
 FORMS = [parse("form", 0.35, COMMON.replace("$", role) + own) for role, own in SORTS.items()]

@@ -9,7 +9,8 @@ A record is a line; an indented line continues it. Columns are parted by " | ".
     ! names | printed keys | description     a choice that a reader could always guess at
     - option | sentence | sentence           an option of the choice above
     + names | ids | description              a list made of other fields
-    ^ ids                                    where one stands, the others are not clearly absent
+    ^ ids                                    where one stands, the others are not clearly absent;
+                                             a choice goes by its first name, with underscores
     @ ids                                    fields that open the page with no key
     # title | title
 

@@ -49,8 +49,16 @@ def keyed(page: Page, budget: int) -> None:
         for id_, field in kind.fields.items()
         if id_ not in page.spans and field.keys != ["-"] and (english or id_ in KEYS)
     ]
-    count = min(max(3, (budget - page.words) // 6), max(2, len(ids) * 3 // 4), len(ids))
-    liked = {"total": 0.6, "day": 0.5, "issued": 0.3, "name": 0.3}
+    count = min(max(3, (budget - page.words) // 5), max(2, len(ids) * 3 // 4), len(ids))
+    liked = {
+        "total": 0.6,
+        "day": 0.6,
+        "seller": 0.4,
+        "a": 0.4,
+        "b": 0.4,
+        "issued": 0.3,
+        "name": 0.3,
+    }
     picked = sorted(ids, key=lambda id_: rng.random() - liked.get(id_, 0))[:count]
     picked.sort(key=ids.index)
     table = "item" in kind.fields and rng.random() < 0.55

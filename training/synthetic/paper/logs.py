@@ -29,6 +29,7 @@ failed | *=test_login/test_export/test_retry/test_cache_miss/test_upload/test_to
     | failed tests, failing checks | failures | the tests that failed
 retries | %2-9 | retry count, attempts | tries | the number of attempts made
 exit | =1/2/127/137/143 | exit code, return code | rc | the code the process ended with
+^ host upstream
 > $ INFO [accepted password for/session opened for] {user} from {client}
 > $ INFO {method} request {trace} -> {status} in {latency}
 > $ ERROR {fault} at {path}:{line}

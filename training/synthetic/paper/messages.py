@@ -28,7 +28,7 @@ deadline | date | deadline, reply by, due date | Respond by | the day by which a
     needed
 budget | fortune | budget, approved spend | Budget | the money available
 phone | phone | phone number, callback number, mobile | Mob, Direct | the number to ring
-^ guests sender recipient
+^ guests meeting
 > From: {sender} <{email}>¶To: {recipient}¶Subject: {subject}¶
 > [Dear/Hi/Hello] {recipient},¶
 > Sent: {day}¶Cc: {copied}¶
@@ -93,7 +93,7 @@ refund | money | refund amount, amount to refund | Refund | the money asked back
 - medium | Normal priority will do. | It matters, but can wait a few days.
 - high | Our whole team is blocked, help us now! | This is not low priority: we lose sales every
     minute.
-? status, ticket state | Status, State | where the ticket stands
+! status, ticket state | Status, State | where the ticket stands
 - open | The case is still open. | It has not been resolved.
 - resolved | Update: the fix worked, all sorted.
 - on hold | The case is paused until the part arrives.

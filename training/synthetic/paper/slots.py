@@ -30,8 +30,8 @@ def slots_of(page: Page) -> list[Slot]:
     missing = [f for f in kind.fields.values() if f.id not in page.spans and f.id not in unclear]
     # Absent fields of a type that the text does hold are the hard ones, so they come first.
     missing.sort(key=lambda f: rng.random() - 0.4 * (family(f.maker) in seen))
-    absent = [_slot(page, field) for field in missing[: max(4, len(present))]]
-    return [*present, *absent, *_groups(page), *_choices(page)]
+    absent = [_slot(page, field) for field in missing[: max(4, len(present)) if present else 7]]
+    return [*present, *absent, *_groups(page, unclear), *_choices(page, unclear)]
 
 
 def _slot(page: Page, field: Field) -> Slot:
@@ -51,23 +51,26 @@ def _slot(page: Page, field: Field) -> Slot:
     )
 
 
-def _groups(page: Page) -> Iterator[Slot]:
+def _groups(page: Page, unclear: set[str]) -> Iterator[Slot]:
     for group in page.kind.groups:
         spans = sorted(span for id_ in group.members for span in page.spans.get(id_, ()))
+        if not spans and unclear.intersection(group.members):
+            continue
         question = f"What are {group.description}?"
         yield Slot(tuple(group.names), tuple(spans), group.description, question, many=True)
 
 
-def _choices(page: Page) -> Iterator[Slot]:
+def _choices(page: Page, unclear: set[str]) -> Iterator[Slot]:
     rng = page.rng
     for index, choice in enumerate(page.kind.choices):
         chosen = [page.chosen[index]] if index in page.chosen else []
         options = list(choice.options)
         yes_no = tuple(options) == YES_NO
-        if not chosen and (not choice.may_be_absent or rng.random() < (0.85 if yes_no else 0.6)):
+        clear = choice.may_be_absent and choice.names[0].replace(" ", "_") not in unclear
+        if not chosen and (not clear or rng.random() < (0.85 if yes_no else 0.6)):
             continue
         if not yes_no:
-            if chosen and choice.may_be_absent and len(options) > 3 and rng.random() < 0.12:
+            if chosen and clear and len(options) > 3 and rng.random() < 0.12:
                 options.remove(chosen.pop())
             rng.shuffle(options)
         asked = choice.description.endswith("?")

@@ -152,7 +152,7 @@ class Values:
                 self.fake.last_name(),
                 self.fake.first_name() + "'s",
                 self.pattern("? & ?"),
-                "Golden " + self.fake.word().title(),
+                self.make("=Golden/Lucky/New/Sunny/Royal").text + " " + self.fake.last_name(),
             ]
         )
         suffix = " " + self.make("suffix").text if self.rng.random() < 0.6 else ""
