@@ -6,11 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from genie.cli import evaluate, extract, train
+from genie.cli import evaluate, extract, summarize, train
 from genie.cli.terminal import tell
 from genie.errors import GenieError
 
-COMMANDS = {"extract": extract, "train": train, "eval": evaluate}
+COMMANDS = {"extract": extract, "train": train, "eval": evaluate, "summarize": summarize}
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 

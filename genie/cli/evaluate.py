@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from genie.cli.options import add_shared
+from genie.cli.options import add_length, add_shared
 from genie.cli.terminal import tell
 
 
@@ -12,10 +12,12 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "eval",
         help="score models or predictions against labelled rows",
-        description="Score models or predictions. Several are compared with the first.",
+        description="Score fields by F1, or summaries by ROUGE. Each is compared with the first.",
         epilog="Example: genie eval test.jsonl --model runs/t5 runs/tagger --report report.html",
     )
-    parser.add_argument("data", metavar="DATA", help="labelled rows (.jsonl, .csv, .tsv)")
+    parser.add_argument(
+        "data", metavar="DATA", help="labelled rows (.jsonl, .csv, .tsv, or a Kleister folder)"
+    )
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     parser.add_argument(
         "-m",
@@ -25,18 +27,22 @@ def add_parser(subparsers: Any) -> None:
         **several,
     )
     parser.add_argument(
-        "--predictions", metavar="FILE", help="rows of answers, as genie extract writes", **several
+        "--predictions",
+        metavar="FILE",
+        help="rows of answers, as genie extract or summarize writes",
+        **several,
     )
     parser.add_argument(
         "--match",
-        choices=["strict", "loose"],
-        default="strict",
-        help="strict: values must be identical (the default); loose: case and spaces ignored",
+        choices=["strict", "loose", "upper"],
+        help="strict: values must be identical (the default); loose: case and spaces ignored; "
+        "upper: as GEval scores (the default for the Kleister format)",
     )
     parser.add_argument("--json", action="store_true", help="print the scores as one JSON object")
     parser.add_argument(
         "--report", metavar="FILE.html", help="write a page of charts, errors and attention maps"
     )
+    add_length(parser.add_argument_group("for summarisers"))
     add_shared(parser)
 
 
@@ -54,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
         text_column=args.text_column,
         device=args.device,
         report=args.report,
+        sentences=args.sentences,
+        tokens=args.tokens,
     )
     if args.json:
         print(json.dumps(evaluation.to_dict(), indent=2))

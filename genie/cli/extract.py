@@ -3,12 +3,16 @@
 import argparse
 import re
 from itertools import chain
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from genie.cli.documents import add_inputs, add_output, check_inputs, out_file, read_documents
 from genie.cli.options import add_shared
 from genie.errors import OptionError
+from genie.result import Result
 from genie.schema import TYPES, Field, as_fields
+
+if TYPE_CHECKING:
+    from genie.io.inputs import Document
 
 
 def add_parser(subparsers: Any) -> None:
@@ -18,13 +22,7 @@ def add_parser(subparsers: Any) -> None:
         description="Extract fields. A terminal gets a table; a pipe or --out gets JSON Lines.",
         epilog='Example: genie extract invoice.txt --field "due date" --field total:amount',
     )
-    parser.add_argument(
-        "inputs",
-        nargs="*",
-        metavar="INPUT",
-        help="a text file, a data set (.jsonl, .csv, .tsv), or - for a text on standard input",
-    )
-    parser.add_argument("--text", action="append", default=[], help="a text, given in place")
+    add_inputs(parser)
     parser.add_argument(
         "-f",
         "--field",
@@ -34,22 +32,19 @@ def add_parser(subparsers: Any) -> None:
         help=f"a field to extract; repeat it for more. Types: {', '.join(TYPES)}",
     )
     parser.add_argument("-m", "--model", metavar="DIR", help="a model's folder or Hub id")
-    parser.add_argument("-o", "--out", metavar="FILE", help="write JSON Lines to this .jsonl file")
-    parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
+    add_output(parser, "write JSON Lines to this .jsonl file, or the Kleister format to out.tsv")
     add_shared(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.cli.results import write_results
+    from genie.cli.results import Layout, write_results
+    from genie.cli.views import print_fields
     from genie.io import read_schema
-    from genie.io.inputs import Document, paired, read_inputs, readable
-    from genie.io.output import check_out
+    from genie.io.inputs import files_read, paired
+    from genie.io.output import check_out, kleister_line, result_line, takes_pairs
     from genie.text.forms import Conventions
 
-    if not args.inputs and not args.text:
-        raise OptionError(
-            'nothing to read. Name a file, give --text "...", or - for standard input.'
-        )
+    check_inputs(args)
     described = read_schema(args.schema) if args.schema else ()
     fields = as_fields([*described, *map(parse_field, args.field)])
     no_fields = OptionError(
@@ -58,11 +53,13 @@ def run(args: argparse.Namespace) -> int:
     if not fields and not args.model:
         raise no_fields
     Conventions(args.locale, args.reference_date)
-    out = Path(args.out) if args.out not in (None, "-") else None
-    if out:
-        check_out(out, [*args.inputs, *filter(None, [args.schema])], args.overwrite)
-    literal = [Document("--text", text) for text in args.text]
-    documents = readable(chain(literal, read_inputs(args.inputs, args.text_column)))
+    layout = Layout(result_line, print_fields, _ambiguous)
+    if out := out_file(args):
+        if pairs := takes_pairs(out, args.inputs, args.text_column):
+            layout = Layout(kleister_line, print_fields, _ambiguous_or_unasked)
+        read = files_read([*args.inputs, *filter(None, [args.schema])], args.text_column)
+        check_out(out, read, args.overwrite, pairs=pairs)
+    documents = read_documents(args)
 
     from genie.extractor import Extractor
 
@@ -72,7 +69,21 @@ def run(args: argparse.Namespace) -> int:
     if not fields and not extractor.fields:
         raise no_fields
     results = paired(documents, lambda texts: extractor.read_many(texts, fields or None))
-    return write_results(results, out, as_json=args.out is not None)
+    return write_results(results, layout, out, as_lines=args.out is not None)
+
+
+def _ambiguous(document: "Document", result: Result) -> dict[str, int]:
+    found = chain.from_iterable(result.evidence.values())
+    count = sum(entry.method == "ambiguous" for entry in found)
+    return {"Ambiguous values: {:,}. --locale or --reference-date settles them.": count}
+
+
+def _ambiguous_or_unasked(document: "Document", result: Result) -> dict[str, int]:
+    from genie.io.output import is_asked
+
+    count = sum(not is_asked(name, document) for name, value in result.fields.items() if value)
+    warning = "Answers left out, since their document's keys do not ask for them: {:,}."
+    return _ambiguous(document, result) | {warning: count}
 
 
 def parse_field(option: str) -> Field:

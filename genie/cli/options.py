@@ -1,21 +1,44 @@
 """Options that mean the same in every command."""
 
 import argparse
+from typing import Any
 
 
 def add_shared(parser: argparse.ArgumentParser) -> None:
     """Add --schema, --text-column, --locale, --reference-date and --device."""
     group = parser.add_argument_group("shared options")
     group.add_argument("--schema", metavar="FILE", help="the fields, in a JSON or YAML file")
-    group.add_argument(
-        "--text-column",
-        metavar="NAME",
-        help="the column or key that holds the text (default: text)",
-    )
+    add_text_column(group)
     group.add_argument(
         "--locale", help="how the documents write dates and numbers, such as en_US or de_DE"
     )
     group.add_argument(
         "--reference-date", metavar="YYYY-MM-DD", help='the day from which "tomorrow" is counted'
     )
+    add_device(group)
+
+
+def add_text_column(group: Any) -> None:
+    group.add_argument(
+        "--text-column",
+        metavar="NAME",
+        help="the column or key that holds the text (default: text)",
+    )
+
+
+def add_device(group: Any) -> None:
     group.add_argument("--device", help="cpu, cuda or mps (default: the best one available)")
+
+
+def add_length(group: Any) -> None:
+    """Add --sentences and --tokens."""
+    for unit in ("sentences", "tokens"):
+        group.add_argument(
+            f"--{unit}", metavar="N", type=_count, help=f"the most {unit} in a summary"
+        )
+
+
+def _count(option: str) -> int:
+    if not option.isdecimal() or int(option) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up; got {option!r}")
+    return int(option)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 from genie.errors import DataError
 from genie.io.jsonl import read_jsonl
-from genie.io.kleister import kleister_input, read_labelled
+from genie.io.kleister import holds_pairs, kleister_input, read_labelled
 from genie.io.lines import Record
 from genie.io.names import listed, respell
+from genie.io.pairs import read_pairs
 from genie.io.records import labelled_row, predicted_row
 from genie.io.tables import read_table
 from genie.rows import Row
@@ -45,10 +46,24 @@ def no_rows(data: Data, wanted: str) -> DataError:
 
 
 def read_predictions(
-    data: Data, names: Sequence[str], *, text_column: str | None = None
+    data: Data,
+    names: Sequence[str],
+    *,
+    text_column: str | None = None,
+    documents: int | None = None,
 ) -> list[Row]:
-    """Rows of predictions for the fields `names`. They need no text, and may record an error."""
-    records = read_records(data, [text_column or "text", "id", *names], text_column)
+    """Rows of predictions for the fields `names`. They need no text, and may record an error.
+
+    documents: how many lines a Kleister `out.tsv` must have.
+    """
+    anchors = [text_column or "text", "id", *names]
+    if isinstance(data, str | os.PathLike) and holds_pairs(data, anchors):
+        records: Iterable[Record | Row] = (
+            Record(f"{data}, line {number}", {"fields": pairs})
+            for number, pairs in enumerate(read_pairs(Path(data), documents), 1)
+        )
+    else:
+        records = read_records(data, anchors, text_column)
     return respell(_rows(records, lambda record: predicted_row(record, text_column, names)), names)
 
 

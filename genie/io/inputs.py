@@ -2,19 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, tee
 from pathlib import Path
+from typing import TypeVar
 
 from genie.errors import DataError
 from genie.io.data import JSON_LINES, TABLES, read_file
+from genie.io.kleister import companions, kleister_input, read_documents
 from genie.io.lines import Record
 from genie.io.records import Parts
-from genie.result import Result
 from genie.text.documents import file_hash, read_document, read_stream
 
 STANDARD_INPUT = "-"
 _LOOK_AHEAD = 1000
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Document:
 
     origin: where it came from, for people: "invoices.csv, row 14".
     path, sha256: set for a file, which output names instead of repeating its text.
+    keys: the fields that a Kleister file asks of this document.
     """
 
     origin: str
@@ -31,6 +34,7 @@ class Document:
     path: Path | None = None
     sha256: str | None = None
     error: str | None = None
+    keys: tuple[str, ...] | None = None
 
 
 def read_inputs(inputs: Iterable[str], text_column: str | None = None) -> Iterator[Document]:
@@ -41,6 +45,11 @@ def read_inputs(inputs: Iterable[str], text_column: str | None = None) -> Iterat
         try:
             if name == STANDARD_INPUT:
                 yield Document("standard input", read_stream(sys.stdin.buffer, "standard input"))
+            elif documents := kleister_input(path, text_column):
+                is_data = True
+                for record in read_documents(documents, text_column):
+                    document = _from_record(record, text_column, path)
+                    yield replace(document, keys=record.values.get("keys"))
             elif is_data:
                 for record in read_file(path, [text_column or "text", "sha256"]):
                     yield _from_record(record, text_column, path.parent)
@@ -48,6 +57,15 @@ def read_inputs(inputs: Iterable[str], text_column: str | None = None) -> Iterat
                 yield _from_file(path)
         except DataError as error:
             yield Document(name, id=None if is_data else str(path), error=str(error))
+
+
+def files_read(inputs: Iterable[str], text_column: str | None = None) -> list[Path]:
+    """The files that belong to the inputs, which output must never replace."""
+    files = []
+    for name in inputs:
+        documents = kleister_input(name, text_column)
+        files += [documents, *companions(documents)] if documents else [Path(name)]
+    return files
 
 
 def readable(documents: Iterable[Document]) -> Iterator[Document]:
@@ -67,8 +85,8 @@ def readable(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def paired(
-    documents: Iterable[Document], read_many: Callable[[Iterable[str]], Iterator[Result]]
-) -> Iterator[tuple[Document, Result | None]]:
+    documents: Iterable[Document], read_many: Callable[[Iterable[str]], Iterator[_Answer]]
+) -> Iterator[tuple[Document, _Answer | None]]:
     """Each document with its result, or with None if it could not be read, lazily and in order."""
     documents, ahead = tee(documents)
     results = read_many(document.text for document in ahead if not document.error)

@@ -10,7 +10,7 @@ from typing import Any
 from genie.errors import DataError
 from genie.io.lines import Record, check_utf8, read_lines
 from genie.io.names import find_name
-from genie.io.pairs import read_pairs
+from genie.io.pairs import Pairs, read_pairs
 from genie.io.tables import HEADER_WITHIN, SEPARATORS, no_text_column
 from genie.schema import name_key
 
@@ -34,7 +34,10 @@ def kleister_input(data: object, text_column: str | None = None) -> Path | None:
         return path
     if path.name.lower() != PLAIN or not path.is_file():
         return None
-    top = _top(path)
+    try:
+        top = _top(path)
+    except DataError:  # whichever reader comes next says the same, where its errors are handled
+        return None
     if not top or _has_header(top, [text_column or "text", "sha256"]):
         return None
     return path if companions(path) or _FILE_KEYS_TEXT.match(top[0]) else None
@@ -62,11 +65,11 @@ def read_documents(path: Path, text_column: str | None = None) -> Iterator[Recor
     top = _top(header_file) if header_file.is_file() else []
     names = [name.strip() for name in top[0].strip().split("\t")] if top else []
     text_name = _text_name(names, text_column, header_file) if names or text_column else "text"
+    names = names or _usual_names(path)
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
         cells = line.lstrip("\ufeff").rstrip("\r\n").split("\t")
-        names = names or _usual_names(len(cells))
         origin = f"{path}, line {number}"
         try:
             check_utf8(line)
@@ -87,7 +90,8 @@ def read_labelled(path: Path, text_column: str | None = None) -> Iterator[Record
     lists = {key for pairs in lines for key, values in pairs.items() if len(values) > 1}
     for record, pairs in zip(records, lines, strict=True):
         asked = record.values.get("keys", known) if labelled else []
-        fields = {find_name(key, known) or key: [] for key in asked} | pairs
+        fields: Pairs = {find_name(key, known) or key: [] for key in asked}
+        fields |= pairs
         labels = {k: v if k in lists else next(iter(v), None) for k, v in fields.items()}
         yield record._replace(values={**record.values, "fields": labels})
 
@@ -123,8 +127,19 @@ def _text_name(names: Sequence[str], text_column: str | None, header_file: Path)
     raise DataError(f"{header_file}: {no_text_column(text_column, names)}")
 
 
-def _usual_names(columns: int) -> list[str]:
+def _usual_names(path: Path) -> list[str]:
     """Without a header: the file's name, the keys, and texts of which the last is the best."""
+    top = [line.rstrip("\r\n") for line in _top(path)]
+    if not top:
+        return []
+    if "\t" not in top[0]:
+        raise DataError(
+            f"{path}: the first line has no tabs. Write a file name, the keys and the text with "
+            f"tabs between them, or name the columns in {HEADER}."
+        )
+    # Past the third column, a tab that ends every line opens no other.
+    filled = max(line.rstrip().count("\t") + 1 for line in top)
+    columns = min(top[0].count("\t") + 1, max(filled, 3))
     return [*["filename", "keys", *[""] * columns][: columns - 1], "text"]
 
 
@@ -139,4 +154,8 @@ def _name_cells(cells: Sequence[str], names: Sequence[str]) -> dict[str, str]:
 
 def _id_and_keys(row: dict[str, str]) -> dict[str, Any]:
     name, keys = find_name("filename", row) or find_name("id", row), find_name("keys", row)
-    return {"id": row[name] if name else None} | ({"keys": row[keys].split()} if keys else {})
+    if keys and row[keys].startswith('"'):
+        raise DataError("the keys are in quotes. Save the file with no quoting.")
+    return {"id": row[name] if name else None} | (
+        {"keys": tuple(row[keys].split())} if keys else {}
+    )

@@ -1,38 +1,74 @@
-"""Results as JSON Lines, in the row shape that training and scoring read."""
+"""Results as lines of a file, in the shapes that training and scoring read."""
 
 import json
+import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from genie.errors import DataError
 from genie.io.data import JSON_LINES
 from genie.io.inputs import Document
+from genie.io.kleister import kleister_input
+from genie.io.names import find_name
+from genie.io.pairs import pair_key, pairs_line
 from genie.result import Evidence, Result
+
+if TYPE_CHECKING:
+    from genie.result import Summary
 
 # Some readers take these for line ends, terminals act on them, or UTF-8 cannot hold them.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
-def json_line(document: Document, result: Result | None, folder: Path) -> str:
-    """One row of output. A relative path is written as seen from `folder`, where the row goes."""
+def result_line(document: Document, result: Result | None, folder: Path) -> str:
+    """One row of extracted fields."""
+    keys = {"fields": {}, "share_read": 0.0} if result is None else result_keys(result)
+    return _json_line(document, keys, folder)
+
+
+def summary_line(document: Document, summary: "Summary | None", folder: Path) -> str:
+    """One row with a summary, and the place and score of each of its sentences."""
+    sentences = [
+        {"text": s.text, "start": s.start, "end": s.end, "score": round(float(s.score), 4)}
+        for s in (() if summary is None else summary.sentences)
+    ]
+    text = None if summary is None else summary.text
+    return _json_line(document, {"summary": text, "sentences": sentences}, folder)
+
+
+def kleister_line(document: Document, result: Result | None, folder: Path) -> str:
+    """One line of `out.tsv`. A document that could not be read keeps its place with no values."""
+    fields = {} if result is None else result.fields
+    return pairs_line({name: value for name, value in fields.items() if is_asked(name, document)})
+
+
+def is_asked(name: str, document: Document) -> bool:
+    """Whether `out.tsv` has a place for the field: GEval counts any other key as wrong."""
+    return document.keys is None or find_name(pair_key(name), document.keys) is not None
+
+
+def _json_line(document: Document, keys: dict[str, Any], folder: Path) -> str:
+    """A relative path is written as seen from `folder`, where the row goes."""
     row: dict[str, Any] = {"id": document.id}
     if path := document.path:
         from_folder = path if path.is_absolute() else os.path.relpath(path, folder.resolve())
         row |= {"path": Path(from_folder).as_posix(), "sha256": document.sha256}
     elif not document.error:
         row["text"] = document.text
-    row |= result_keys(result) if result else {"fields": {}, "error": document.error}
+    row |= keys | ({"error": document.error} if document.error else {})
     line = json.dumps(row, ensure_ascii=False)
     return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def result_keys(result: Result) -> dict[str, Any]:
-    """A result as the "fields" and "evidence" of a row."""
+    """A result as the "fields", "evidence" and "share_read" of a row."""
     evidence = {name: list(map(_evidence_keys, found)) for name, found in result.evidence.items()}
-    return {"fields": result.fields, "evidence": evidence}
+    # Rounded down, so that 1.0 always means the whole text.
+    share = math.floor(round(getattr(result, "share_read", 1.0) * 10_000, 6)) / 10_000
+    return {"fields": result.fields, "evidence": evidence, "share_read": share}
 
 
 def _evidence_keys(evidence: Evidence) -> dict[str, Any]:
@@ -60,16 +96,25 @@ def quotes_in(entries: object, text: str) -> list[Evidence]:
     return quotes
 
 
-def check_out(path: Path, inputs: Iterable[str], overwrite: bool) -> None:
+def takes_pairs(path: Path, inputs: Sequence[str], text_column: str | None) -> bool:
+    """Whether --out asks for the Kleister format. Any other .tsv would be taken for a table."""
+    if path.suffix.lower() != ".tsv":
+        return False
+    from_kleister = bool(inputs) and all(kleister_input(name, text_column) for name in inputs)
+    return from_kleister or re.fullmatch("out(-.*)?", path.stem, re.IGNORECASE) is not None
+
+
+def check_out(path: Path, inputs: Iterable[Path], overwrite: bool, *, pairs: bool = False) -> None:
     """Refuse, before any work is done, to write where results do not belong."""
-    if path.suffix.lower() not in JSON_LINES:
+    if not pairs and path.suffix.lower() not in JSON_LINES:
         raise DataError(
-            f"{path}: Genie writes JSON Lines only. Give --out a name ending in .jsonl."
+            f"{path}: Genie writes JSON Lines only, apart from extracted fields in Kleister's "
+            "out.tsv. Give --out a name ending in .jsonl."
         )
     check_writable(path)
     if not path.exists():
         return
-    if any(Path(name).exists() and path.samefile(name) for name in inputs):
+    if any(file.exists() and path.samefile(file) for file in inputs):
         raise DataError(f"{path} is also an input. Give --out another name.")
     if path.stat().st_size and not overwrite:
         raise DataError(f"{path} exists. Give --out another name, or add --overwrite.")

@@ -35,7 +35,7 @@ def pairs_line(fields: Mapping[str, Value]) -> str:
     )
 
 
-def read_pairs(path: Path, documents: int) -> list[Pairs]:
+def read_pairs(path: Path, documents: int | None) -> list[Pairs]:
     """Each document's values by key, with underscores read as spaces.
 
     Only its place ties a line to its document, so the number of lines must be right.
@@ -44,7 +44,7 @@ def read_pairs(path: Path, documents: int) -> list[Pairs]:
     spellings: dict[str, str] = {}
     for number, line in enumerate(read_lines(path), 1):
         try:
-            if number <= documents:
+            if documents is None or number <= documents:
                 rows.append(_parse(line, spellings))
             elif line.strip():
                 raise DataError(
@@ -52,7 +52,7 @@ def read_pairs(path: Path, documents: int) -> list[Pairs]:
                 )
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
-    if len(rows) < documents:
+    if documents is not None and len(rows) < documents:
         raise DataError(
             f"{path}: {len(rows):,} line{'s' * (len(rows) != 1)} for {documents:,} documents. "
             "Write one line for each, and an empty line for a document with no values."

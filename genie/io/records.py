@@ -82,7 +82,7 @@ def predicted_row(record: Record, text_column: str | None, names: Collection[str
     """A row of predictions for the fields `names`. It needs no text."""
     parts = Parts(record, text_column)
     values, extra = _split_fields(parts)
-    for key in ("error", "evidence"):
+    for key in ("error", "evidence", "share_read"):
         if key in values and find_name(key, names) is None:
             extra[key] = values.pop(key)
     error = extra.pop("error", None)

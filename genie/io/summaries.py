@@ -1,7 +1,11 @@
 """Texts with their summaries, to train a summariser on or to score one against."""
 
+import os
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from genie.errors import DataError
 from genie.io.data import Data, convert, folder_of, no_rows, read_records
@@ -10,6 +14,7 @@ from genie.io.lines import Record
 from genie.io.names import find_name, listed
 from genie.io.records import Parts
 from genie.rows import Row, label_text
+from genie.schema import name_key
 
 SUMMARY = "summary"
 
@@ -74,3 +79,49 @@ def _row(record: Record, text_column: str | None, folder: Path) -> SummaryRow | 
         lacking = "summary" if text.strip() else "text"
         raise DataError(f"the {lacking} is empty. Add it, or delete the row.")
     return SummaryRow(text, summary, parts.row_id(), parts.origin)
+
+
+def read_predicted_summaries(data: Any, text_column: str | None = None) -> list[Row]:
+    """Rows whose one field is the summary, or that record an error. They need no text."""
+
+    def predicted(record: Record) -> Row:
+        parts = Parts(record, text_column)
+        summary = take_summary(parts)
+        text = str(parts.text) if isinstance(parts.text, str) else ""
+        error = "not summarised" if summary is None else None
+        fields = {} if summary is None else {SUMMARY: (summary,)}
+        return Row(text, fields, parts.row_id(), origin=parts.origin, error=error)
+
+    return convert(_any_records(data, text_column), predicted)
+
+
+def columns_of(data: Any, text_column: str | None = None) -> set[str]:
+    """The keys that hold answers or labels in the first row that has any, as `name_key`s.
+
+    Data that cannot be read has none: the reader that comes next says why.
+    """
+    if isinstance(data, str | os.PathLike) and not Path(data).is_file():
+        return set()  # a look would use up a pipe
+    others = {name_key(text_column or "text"), "id", "path", "sha256", "error"}
+    with suppress(DataError):
+        for record in _any_records(data, text_column):
+            if record.problem:
+                break
+            if keys := set(map(name_key, record.values)) - others:
+                return keys
+    return set()
+
+
+def _any_records(data: Any, text_column: str | None) -> Iterator[Record]:
+    """Rows with or without a text, or the `Summary`s of `summarize_many`."""
+    if isinstance(data, list | tuple):
+        data = [
+            {SUMMARY: item.text, "sentences": item.sentences} if _is_summary(item) else item
+            for item in data
+        ]
+    anchors = [text_column or "text", "id", SUMMARY]
+    return map(as_record, read_records(data, anchors, text_column))
+
+
+def _is_summary(item: object) -> bool:
+    return hasattr(item, "sentences")

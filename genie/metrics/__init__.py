@@ -2,6 +2,6 @@
 
 from genie.metrics.evaluation import evaluate
 from genie.metrics.matching import f1_score
-from genie.metrics.scores import Evaluation
+from genie.metrics.scores import Evaluation, RougeEvaluation
 
-__all__ = ["Evaluation", "evaluate", "f1_score"]
+__all__ = ["Evaluation", "RougeEvaluation", "evaluate", "f1_score"]

@@ -1,20 +1,18 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
-import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
-from rich.progress import track
-
 from genie.errors import DataError, SchemaError
 from genie.io import read_predictions
 from genie.io.names import find_name, listed
 from genie.io.output import quotes_in, result_keys
+from genie.metrics.joining import join
 from genie.metrics.matching import values_of
+from genie.metrics.systems import with_progress
 from genie.result import Evidence, Result
 from genie.rows import Label, Row, fingerprint
 from genie.schema import Field
@@ -76,9 +74,7 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
             strict=True,
         )
     )
-    if sys.stderr.isatty():
-        results = track(results, "Scoring", len(gold), console=Console(stderr=True), transient=True)
-    by_index = {index: answer(result) for index, result in results}
+    by_index = {index: answer(result) for index, result in with_progress(results, len(gold))}
     rows = [by_index[index] for index in range(len(gold))]
     speed = len(gold) / max(time.perf_counter() - started, 1e-9)
     seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
@@ -103,28 +99,17 @@ def from_predictions(
     if isinstance(data, Iterable) and not isinstance(data, str | PathLike | Mapping):
         is_table = hasattr(data, "iloc") or hasattr(data, "features")
         data = data if is_table else [result_keys(r) if isinstance(r, Result) else r for r in data]
-    predicted = read_predictions(data, names, text_column=text_column)
+    predicted = read_predictions(data, names, text_column=text_column, documents=len(gold))
     given = list(dict.fromkeys(name for row in predicted for name in row.fields))
     if given and not set(given) & set(names):
         raise DataError(
             f"{predicted[0].origin}: the predictions have the fields {listed(given)}, but the "
             f"data labels {listed(names)}. Use the same names."
         )
-    by_id = all(row.id is not None or row.error for row in (*gold, *predicted))
-    joined = _join_by_id(gold, predicted) if by_id else _join_by_position(gold, predicted)
+    joined, notes = join(gold, predicted)
     rows = [
-        _answer(row, wanted.text) if row and not row.error else None
-        for wanted, row in zip(gold, joined, strict=True)
+        _answer(row, wanted.text) if row else None for wanted, row in zip(gold, joined, strict=True)
     ]
-    notes = []
-    if lacking := rows.count(None):
-        notes.append(f"no answer for {lacking:,} of {len(gold):,} rows, which count as missed.")
-    if (
-        spare := sum(row.id is not None for row in predicted) - sum(map(bool, joined))
-        if by_id
-        else 0
-    ):
-        notes.append(f"ids that are not in the data, and so are not scored: {spare:,}.")
     return Answers(rows, notes)
 
 
@@ -133,42 +118,3 @@ def _answer(row: Row, text: str) -> Answer:
     entries = written.items() if isinstance(written, Mapping) else ()
     evidence = {find_name(str(n), row.fields) or n: quotes_in(found, text) for n, found in entries}
     return Answer(row.fields, evidence)
-
-
-def _index(rows: Sequence[Row]) -> dict[str | None, Row]:
-    index: dict[str | None, Row] = {}
-    for row in rows:
-        if row.id in index:
-            raise DataError(
-                f'{row.origin}: the id "{row.id}" is also used in {index[row.id].origin}. '
-                "Give each row its own."
-            )
-        if row.id is not None:
-            index[row.id] = row
-    return index
-
-
-def _join_by_id(gold: Sequence[Row], predicted: Sequence[Row]) -> list[Row | None]:
-    wanted, given = _index(gold), _index(predicted)
-    if given and not given.keys() & wanted.keys():
-        raise DataError(
-            f"{predicted[0].origin}: none of the predictions' ids ({listed(map(str, given))}) is "
-            f"in the data ({listed(map(str, wanted))}). Use the same ids, or none."
-        )
-    return [given.get(row.id) for row in gold]
-
-
-def _join_by_position(gold: Sequence[Row], predicted: Sequence[Row]) -> list[Row | None]:
-    _index(predicted)
-    remedy = 'Give every row an "id" in both, or keep the rows in the same order.'
-    if len(predicted) > len(gold):
-        raise DataError(
-            f"{predicted[len(gold)].origin}: more predictions than the data's {len(gold):,} "
-            f"rows. {remedy}"
-        )
-    texts = {row.text for row in gold} - {""}
-    for wanted, row in zip(gold, predicted, strict=False):
-        other_id = None not in (row.id, wanted.id) and row.id != wanted.id
-        if other_id or (row.text != wanted.text and row.text in texts):
-            raise DataError(f"{row.origin}: not the same document as {wanted.origin}. {remedy}")
-    return [*predicted, *[None] * (len(gold) - len(predicted))]

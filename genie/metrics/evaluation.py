@@ -9,13 +9,16 @@ from typing import Any
 
 from genie.errors import DataError, OptionError
 from genie.io import Data, read_rows, read_schema, respell
+from genie.io.kleister import EXPECTED, holds_pairs, kleister_input
 from genie.io.names import listed
 from genie.metrics.answers import Answers, from_model, from_predictions
 from genie.metrics.matching import Match, check_match
 from genie.metrics.report import Section, check_report, section, write_report
+from genie.metrics.rouge_evaluation import evaluate_summaries
 from genie.metrics.scores import Evaluation
+from genie.metrics.systems import Named, distinct, named_models, named_predictions, rereadable
+from genie.metrics.tasks import scores_summaries
 from genie.metrics.totals import Scored, compared, score_answers
-from genie.result import Result
 from genie.rows import Row
 from genie.schema import Field, FieldsLike
 from genie.text.forms import Conventions
@@ -26,49 +29,87 @@ def evaluate(
     model: Any = None,
     *,
     predictions: Any = None,
-    match: Match = "strict",
+    match: Match | None = None,
     schema: os.PathLike[str] | FieldsLike | None = None,
     locale: str | None = None,
     reference_date: str | datetime.date | None = None,
     text_column: str | None = None,
     device: str | None = None,
     report: str | os.PathLike[str] | None = None,
-) -> Evaluation:
+    sentences: int | None = None,
+    tokens: int | None = None,
+) -> Evaluation | Any:  # with Any for RougeEvaluation, callers that score fields need no narrowing
     """Score models or predictions against labelled rows, and compare each with the first.
 
-    model: a folder, a Hub id or an `Extractor`. With no predictions either, the default model.
-    predictions: a file, rows, or the `Result`s of `read_many`.
+    Summarisers and predicted summaries are scored by ROUGE, and give a `RougeEvaluation`.
+
+    model: a folder, a Hub id, an `Extractor` or a `Summarizer`. With no predictions either, the
+        default model.
+    predictions: a file, rows, or the results of `read_many` or `summarize_many`.
         Each of the two may also be a list of those, or a dict that names them.
-    match: "strict", or "loose" to ignore case and spaces.
+    match: "strict", "loose" to ignore case and spaces, or "upper" to score as GEval does.
+        By default "upper" for data in the Kleister format, and otherwise "strict".
     schema: the fields to score, and how to ask for them. By default, all that are labelled.
     report: an HTML file to write.
+    sentences, tokens: the longest summary that a summariser may write.
     """
+    data, sets = rereadable(data), named_predictions(predictions)
+    models = named_models(model) if model is not None or not sets else []
+    conventions = {"locale": locale, "reference_date": reference_date}
+    for_fields = _given({"match": match, "schema": schema, "report": report} | conventions)
+    length = {"sentences": sentences, "tokens": tokens}
+    if scores_summaries(data, models, sets, text_column, for_fields=bool(for_fields)):
+        if for_fields:
+            raise OptionError(f"{for_fields[0]} is for fields, not for summaries. Leave it out.")
+        return evaluate_summaries(
+            data, models, sets, length=length, text_column=text_column, device=device
+        )
+    if for_summaries := _given(length):
+        raise OptionError(f"{for_summaries[0]} is for summarisers, not for fields. Leave it out.")
+    options = conventions | {"device": device}
+    return _evaluate_fields(data, models, sets, match, schema, text_column, report, options)
+
+
+def _evaluate_fields(
+    data: Data,
+    models: Named,
+    sets: Named,
+    chosen: Match | None,
+    schema: os.PathLike[str] | FieldsLike | None,
+    text_column: str | None,
+    report: str | os.PathLike[str] | None,
+    options: dict[str, Any],
+) -> Evaluation:
+    is_kleister = kleister_input(data, text_column) is not None
+    match: Match = chosen if chosen is not None else "upper" if is_kleister else "strict"
     check_match(match)
-    options: dict[str, Any] = {"locale": locale, "reference_date": reference_date}
-    Conventions(**options)
+    Conventions(options["locale"], options["reference_date"])
     if report is not None:
         check_report(Path(report))
-    gold, fields, notes = _gold_and_fields(read_rows(data, text_column=text_column), schema)
+    rows = read_rows(data, text_column=text_column)
+    if is_kleister and not any(row.fields for row in rows):
+        raise DataError(f"{data}: no labels. Put them in {EXPECTED}, beside the documents.")
+    gold, fields, notes = _gold_and_fields(rows, schema)
     names = [field.name for field in fields]
     # Predictions are read first, so that a mistake in them costs no model's time.
-    given = [
-        (name, from_predictions(source, gold, names, text_column))
-        for name, source in _prediction_sets(predictions)
-    ]
-    models = _models(model) if model is not None or not given else []
+    given = [(name, from_predictions(source, gold, names, text_column)) for name, source in sets]
+    judged = gold
+    if is_kleister and match == "upper":
+        for (_, source), (_, answers) in zip(sets, given, strict=True):
+            if holds_pairs(source, names):
+                judged = _with_unasked(judged, answers, names if schema is not None else None)
     results: list[Scored] = []
     sections: list[Section] = []
 
     def add(name: str, answers: Answers) -> None:
-        taken = {result.score.name for result in results}
-        name = f"{name} ({len(results) + 1})" if name in taken else name
-        results.append(score_answers(name, gold, answers, match))
+        name = distinct(name, [result.score.name for result in results])
+        results.append(score_answers(name, judged, answers, match))
         notes.extend(f"{name}: {note}" for note in answers.notes)
         if report is not None:
             sections.append(section(gold, results[-1].outcomes, answers))
 
     for name, source in models:
-        extractor = _load(source, options | {"device": device})
+        extractor = _load(source, options)
         add(name or extractor.name, from_model(extractor, gold, fields))
         del extractor  # one model in memory at a time
     for name, answers in given:
@@ -79,6 +120,20 @@ def evaluate(
         title = Path(data).name if isinstance(data, str | os.PathLike) else "labelled rows"
         write_report(Path(report), title, evaluation, sections)
     return evaluation
+
+
+def _given(options: Mapping[str, object]) -> list[str]:
+    return [name for name, value in options.items() if value is not None]
+
+
+def _with_unasked(gold: list[Row], answers: Answers, only: Sequence[str] | None) -> list[Row]:
+    """GEval counts a value as wrong even under a key that was not asked, so label those absent."""
+    rows = []
+    for row, answer in zip(gold, answers.rows, strict=True):
+        answered = answer.fields if answer else {}
+        unasked = [n for n in answered if n not in row.fields and (only is None or n in only)]
+        rows.append(replace(row, fields={**row.fields, **dict.fromkeys(unasked, ())}))
+    return rows
 
 
 def _gold_and_fields(
@@ -112,33 +167,6 @@ def _inferred(name: str, rows: Sequence[Row]) -> Field:
     return Field(name, many=many, unique=False if repeats else None)
 
 
-def _models(model: Any) -> list[tuple[str, Any]]:
-    """Each model with its name, which is empty where the loaded model is to give it."""
-    if isinstance(model, Mapping):
-        named = [(str(name), source) for name, source in model.items()]
-    else:
-        sources = model if isinstance(model, list | tuple) else [model]
-        named = [(_path_name(source), source) for source in sources]
-    if not named:
-        raise OptionError("no model was given. Name one, or pass None for the default.")
-    return named
-
-
-def _prediction_sets(predictions: Any) -> list[tuple[str, Any]]:
-    if predictions is None:
-        return []
-    if isinstance(predictions, Mapping):
-        return [(str(name), source) for name, source in predictions.items()]
-    several = isinstance(predictions, list | tuple) and len(predictions) > 0
-    several = several and not isinstance(predictions[0], Mapping | Row | Result)
-    sources = predictions if several else [predictions]
-    return [(_path_name(source) or "predictions", source) for source in sources]
-
-
-def _path_name(source: Any) -> str:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-
-
 def _load(source: Any, options: dict[str, Any]) -> Any:
     if source is None or isinstance(source, str | os.PathLike):
         from genie.extractor import Extractor
@@ -149,6 +177,6 @@ def _load(source: Any, options: dict[str, Any]) -> Any:
             f"a model is a folder, a Hub id or an Extractor; got {type(source).__name__}. "
             "Give answers as predictions=."
         )
-    if given := [name for name, value in options.items() if value is not None]:
+    if given := _given(options):
         raise OptionError(f"{given[0]} cannot change a loaded model. Give it to Extractor.load.")
     return source

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genie.metrics.matching import f1_from
+from genie.metrics.scores import Difference
 
 RESAMPLES = 2000
 SEED = 12345
@@ -28,6 +29,16 @@ def interval(samples: NDArray[np.float64]) -> tuple[float, float]:
     """The central 95% of the samples."""
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)
+
+
+def difference(name: str, baseline: Counts, counts: Counts) -> Difference:
+    """How far an F1 lies above that of the baseline called `name`, on the same documents."""
+    return Difference(
+        name,
+        float(f1_from(*counts.sum(0)) - f1_from(*baseline.sum(0))),
+        interval(bootstrap(counts) - bootstrap(baseline)),
+        p_value(baseline, counts),
+    )
 
 
 def p_value(first: Counts, second: Counts) -> float:

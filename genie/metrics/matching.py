@@ -9,11 +9,16 @@ from decimal import Decimal
 from typing import Literal
 
 from genie.errors import OptionError
+from genie.io.pairs import underscored
 from genie.result import Value
 from genie.rows import Label, Row, label_text
 
-Match = Literal["strict", "loose"]
-RULES: dict[Match, str] = {"strict": "values must be identical", "loose": "case and spaces ignored"}
+Match = Literal["strict", "loose", "upper"]
+RULES: dict[Match, str] = {
+    "strict": "values must be identical",
+    "loose": "case and spaces ignored",
+    "upper": "upper-cased, with spaces and colons as underscores (GEval)",
+}
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _TIME = re.compile(r"([01][0-9]|2[0-3])(:[0-5][0-9]){1,2}")
@@ -21,12 +26,14 @@ _TIME = re.compile(r"([01][0-9]|2[0-3])(:[0-5][0-9]){1,2}")
 
 def check_match(match: str) -> None:
     if match not in RULES:
-        raise OptionError(f'match must be "strict" or "loose"; got {match!r}.')
+        raise OptionError(f'match must be "strict", "loose" or "upper"; got {match!r}.')
 
 
 def text_key(label: Label, match: Match) -> str:
-    """What the rule compares. Composed and decomposed accents are the same under both."""
+    """What the rule compares. Composed and decomposed accents differ only for GEval."""
     text = label_text(label)
+    if match == "upper":
+        return underscored(text).upper()
     text = "".join(text.casefold().split()) if match == "loose" else text.strip()
     return unicodedata.normalize("NFC", text)
 
@@ -43,7 +50,8 @@ def pair_up(gold: Sequence[Label], predicted: Sequence[Label], match: Match) -> 
     """For each gold value that was found, the place of the prediction that found it.
 
     Each value pairs once. Two strings are compared as text, so "9" is not "9.00"; a value
-    stored as a number or a time then pairs with any spelling of it that is left.
+    stored as a number or a time then pairs with any spelling of it that is left, except
+    under "upper", since GEval knows only text.
     """
 
     def as_text(label: Label) -> Hashable:
@@ -62,7 +70,7 @@ def pair_up(gold: Sequence[Label], predicted: Sequence[Label], match: Match) -> 
         (as_text, as_text),
     ]
     pairs: dict[int, int] = {}
-    for gold_key, predicted_key in passes:
+    for gold_key, predicted_key in passes[-1:] if match == "upper" else passes:
         if len(pairs) == min(len(gold), len(predicted)):
             break
         taken = set(pairs.values())

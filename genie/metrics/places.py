@@ -53,6 +53,9 @@ def _pattern(label: Label, match: Match) -> re.Pattern[str]:
         return re.compile(rf"{whole}\.{decimals}0*" if decimals else rf"{whole}(?:\.0+)?")
     if match == "loose":
         return re.compile(r"\s*+".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
+    if match == "upper":
+        words = value.replace("_", " ").replace(":", " ").split()
+        return re.compile(r"[\s_:]++".join(map(re.escape, words)), re.IGNORECASE)
     return re.compile(r"\s++".join(map(re.escape, value.split())))
 
 

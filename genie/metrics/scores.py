@@ -1,10 +1,13 @@
 """What an evaluation returns. Every score runs from 0 to 100."""
 
+from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from genie.errors import OptionError
 from genie.metrics.matching import RULES, Match
+
+ROUGE_RULE = "ROUGE F1, with stemming; ROUGE-L is summary-level"
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class ModelScore(FieldScore):
     f1_interval: tuple[float, float]
     f1_strict: float
     f1_loose: float
+    f1_upper: float
     document_match: float
     chrf: float | None
     bleu: float | None
@@ -72,7 +76,57 @@ class ModelScore(FieldScore):
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class RougeScore:
+    """The mean ROUGE F1 of one summariser, or of one set of predictions.
+
+    intervals: a 95% bootstrap interval for each measure.
+    differences: each measure against the first system's.
+    """
+
+    name: str
+    rouge1: float
+    rouge2: float
+    rougeL: float
+    intervals: dict[str, tuple[float, float]]
+    unanswered_rows: int
+    documents_per_second: float | None
+    differences: dict[str, Difference] | None = None
+
+
+_Scores = TypeVar("_Scores", ModelScore, RougeScore)
+
+
+class _Comparison(ABC, Generic[_Scores]):
+    """What the evaluations of fields and of summaries share."""
+
+    models: tuple[_Scores, ...]
+    notes: tuple[str, ...]
+
+    @abstractmethod
+    def _settings(self) -> dict[str, Any]: ...
+
+    @property
+    def model(self) -> _Scores:
+        """The scores of the only model."""
+        if len(self.models) > 1:
+            raise OptionError(f"{len(self.models)} models were scored. Pick one: .models[0]")
+        return self.models[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `genie eval --json` prints. Several models' scores are listed under "models"."""
+        models = [_with_lists(asdict(model)) for model in self.models]
+        scores = models[0] if len(models) == 1 else {"models": models}
+        return {**self._settings(), **scores, "notes": list(self.notes)}
+
+    def __getitem__(self, key: str) -> Any:
+        return self.to_dict()[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.to_dict()
+
+
+@dataclass(frozen=True)
+class Evaluation(_Comparison[ModelScore]):
     """The scores of one model or of several, in the order given.
 
     notes: what a reader should know before trusting the scores.
@@ -82,13 +136,6 @@ class Evaluation:
     rows: int
     models: tuple[ModelScore, ...]
     notes: tuple[str, ...] = ()
-
-    @property
-    def model(self) -> ModelScore:
-        """The scores of the only model."""
-        if len(self.models) > 1:
-            raise OptionError(f"{len(self.models)} models were scored. Pick one: .models[0].f1")
-        return self.models[0]
 
     @property
     def f1(self) -> float:
@@ -106,23 +153,43 @@ class Evaluation:
     def fields(self) -> dict[str, FieldScore]:
         return self.model.fields
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `genie eval --json` prints. Several models' scores are listed under "models"."""
-        models = [asdict(model, dict_factory=_with_lists) for model in self.models]
-        scores = models[0] if len(models) == 1 else {"models": models}
-        settings = {"match": self.match, "match_rule": RULES[self.match], "rows": self.rows}
-        return {**settings, **scores, "notes": list(self.notes)}
-
-    def __getitem__(self, key: str) -> Any:
-        return self.to_dict()[key]
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.to_dict()
+    def _settings(self) -> dict[str, Any]:
+        return {"match": self.match, "match_rule": RULES[self.match], "rows": self.rows}
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{model.name}: F1 {model.f1:.1f}" for model in self.models)
         return f"<Evaluation of {self.rows:,} rows, {self.match} match. {scores}>"
 
 
-def _with_lists(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in items}
+@dataclass(frozen=True)
+class RougeEvaluation(_Comparison[RougeScore]):
+    """The scores of one summariser or of several, in the order given."""
+
+    rows: int
+    models: tuple[RougeScore, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def rouge1(self) -> float:
+        return self.model.rouge1
+
+    @property
+    def rouge2(self) -> float:
+        return self.model.rouge2
+
+    @property
+    def rougeL(self) -> float:
+        return self.model.rougeL
+
+    def _settings(self) -> dict[str, Any]:
+        return {"metric": ROUGE_RULE, "rows": self.rows}
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{model.name}: ROUGE-1 {model.rouge1:.1f}" for model in self.models)
+        return f"<Evaluation of {self.rows:,} summaries. {scores}>"
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return list(value) if isinstance(value, tuple) else value

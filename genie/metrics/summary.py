@@ -1,6 +1,7 @@
 """The figures that the terminal and the report both show, formatted once."""
 
 from collections.abc import Callable
+from functools import partial
 
 from genie.metrics.matching import RULES
 from genie.metrics.scores import Evaluation, ModelScore, Score
@@ -26,7 +27,11 @@ def heading(evaluation: Evaluation) -> str:
 
 def summary(evaluation: Evaluation) -> dict[str, list[str]]:
     """Each measure with its figure for each model. One that no model has is left out."""
-    other = "loose" if evaluation.match == "strict" else "strict"
+    others = {
+        f"F1, {rule}": partial(_f1_under, rule)
+        for rule in ("strict", "loose")
+        if rule != evaluation.match
+    }
     first = evaluation.models[0]
 
     def recall(score: Score) -> str:
@@ -39,8 +44,8 @@ def summary(evaluation: Evaluation) -> dict[str, list[str]]:
         "95% interval, paired": lambda m: (
             m.difference and "{:+.1f} to {:+.1f}".format(*m.difference.interval)
         ),
-        "p, paired test": lambda m: m.difference and _p_figure(m.difference.p_value),
-        f"F1, {other}": lambda m: figure(getattr(m, f"f1_{other}")),
+        "p, paired test": lambda m: m.difference and p_figure(m.difference.p_value),
+        **others,
         "Precision": lambda m: figure(m.precision),
         "Recall": lambda m: figure(m.recall),
         f"Recall, in the text ({first.in_text.gold:,})": lambda m: recall(m.in_text),
@@ -60,5 +65,9 @@ def summary(evaluation: Evaluation) -> dict[str, list[str]]:
     return {name: cells for name, cells in rows.items() if set(cells) != {"–"}}
 
 
-def _p_figure(p: float) -> str:
+def _f1_under(rule: str, model: ModelScore) -> str:
+    return figure(getattr(model, f"f1_{rule}"))
+
+
+def p_figure(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -9,9 +9,9 @@ import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 from genie.metrics.answers import Answer, Answers
-from genie.metrics.intervals import Counts, bootstrap, interval, p_value
-from genie.metrics.matching import Match, f1_from, pair_up
-from genie.metrics.scores import Difference, FieldScore, ModelScore, Score
+from genie.metrics.intervals import Counts, bootstrap, difference, interval
+from genie.metrics.matching import RULES, Match, f1_from, pair_up
+from genie.metrics.scores import FieldScore, ModelScore, Score
 from genie.metrics.verdicts import ERROR_KINDS, Verdict, judge
 from genie.rows import Row
 
@@ -47,8 +47,7 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
     outcomes: list[Outcome] = []
     by_field: dict[str, list[Outcome]] = {}
     counts = np.zeros((len(gold), 3))
-    other: Match = "loose" if match == "strict" else "strict"
-    correct_otherwise = 0
+    correct = dict.fromkeys(RULES, 0)
     for index, (row, answer) in enumerate(zip(gold, answers.rows, strict=True)):
         given = answer or _NO_ANSWER
         for field, labels in row.fields.items():
@@ -57,11 +56,12 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
             outcomes.append(Outcome(index, field, found, answer is not None))
             by_field.setdefault(field, []).append(outcomes[-1])
             counts[index] += _count(found)
-            correct_otherwise += len(pair_up(labels, values, other))
+            for rule in RULES:
+                correct[rule] += len(pair_up(labels, values, rule))
     counts = counts[[bool(row.fields) for row in gold]]
     overall = _field_score(outcomes)
     verdicts = [verdict for outcome in outcomes for verdict in outcome.verdicts]
-    f1 = {match: overall.f1, other: f1_from(correct_otherwise, overall.gold, overall.predicted)}
+    f1 = {rule: f1_from(correct[rule], overall.gold, overall.predicted) for rule in RULES}
     imperfect = {outcome.row for outcome in outcomes if not outcome.exact}
     score = ModelScore(
         **asdict(overall),
@@ -70,6 +70,7 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
         f1_interval=interval(bootstrap(counts)),
         f1_strict=f1["strict"],
         f1_loose=f1["loose"],
+        f1_upper=f1["upper"],
         document_match=100 * (len(counts) - len(imperfect)) / len(counts),
         fields={field: _field_score(group) for field, group in by_field.items()},
         in_text=_score([verdict for verdict in verdicts if verdict.in_text]),
@@ -83,13 +84,8 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
 
 def compared(scored: Scored, baseline: Scored) -> ModelScore:
     """A model's scores, with its difference from the baseline on the same documents."""
-    difference = Difference(
-        baseline.score.name,
-        scored.score.f1 - baseline.score.f1,
-        interval(bootstrap(scored.counts) - bootstrap(baseline.counts)),
-        p_value(baseline.counts, scored.counts),
-    )
-    return replace(scored.score, difference=difference)
+    gap = difference(baseline.score.name, baseline.counts, scored.counts)
+    return replace(scored.score, difference=gap)
 
 
 def _count(verdicts: Sequence[Verdict]) -> tuple[int, int, int]:
@@ -133,7 +129,7 @@ def _overlap(verdicts: Iterable[Verdict], match: Match) -> dict[str, Any]:
     if not pairs:
         return {"chrf": None, "bleu": None, "signatures": {}}
     answers, references = zip(*pairs, strict=True)
-    lowercase = match == "loose"
+    lowercase = match != "strict"
     # Most values are shorter than four words, and score a BLEU of 0 without effective_order.
     bleu = BLEU(lowercase=lowercase, effective_order=True, force=True)
     metrics = {"chrf": CHRF(lowercase=lowercase), "bleu": bleu}

@@ -1,0 +1,65 @@
+"""Whether an evaluation is of summaries or of fields, one of which may be called "summary"."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from genie.errors import OptionError
+from genie.io import Data
+from genie.io.summaries import SUMMARY, columns_of
+from genie.metrics.systems import Named
+
+SUMMARIZERS = ("summarunner", "bertsumext")
+
+
+def scores_summaries(
+    data: Data, models: Named, predictions: Named, text_column: str | None, *, for_fields: bool
+) -> bool:
+    """Models decide, and predictions only where there are none.
+
+    for_fields: an option was given that only extraction takes.
+    """
+    if not models:
+        return not for_fields and all(
+            _are_summaries(source, data, text_column) for _, source in predictions
+        )
+    kinds = {_is_summarizer(source, data, text_column) for _, source in models}
+    if len(kinds) > 1:
+        raise OptionError(
+            "some of the models are summarisers and some are not. Check their names, and score "
+            "each kind apart."
+        )
+    return kinds.pop()
+
+
+def _are_summaries(source: Any, data: Data, text_column: str | None) -> bool:
+    """Flat rows that answer other columns of the data too are extracted fields."""
+    given = columns_of(source, text_column)
+    if SUMMARY not in given or "fields" in given:
+        return False
+    labelled = columns_of(data, text_column)
+    if "sentences" in given and "sentences" not in labelled:
+        return True
+    return (given & labelled) - {"sentences"} == {SUMMARY} and "fields" not in labelled
+
+
+def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
+    if not isinstance(source, str | os.PathLike):
+        return hasattr(source, "summarize_many")
+    folder = Path(source)
+    if not folder.is_dir():
+        if SUMMARY not in columns_of(data, text_column):
+            return False
+        folder = _from_hub(source)
+    # A damaged folder is left to the loader, which says what is wrong with it.
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return json.loads((folder / "genie.json").read_bytes())["architecture"] in SUMMARIZERS
+    return False
+
+
+def _from_hub(name: Any) -> Path:
+    from genie.store.loading import _locate
+
+    return _locate(name)
