@@ -92,7 +92,7 @@ def test_a_table_called_in_tsv_is_a_table(separator):
         ("in.tsv.xz", lzma.compress(DOCUMENTS.encode())[:-30], "not a whole .xz"),
         ("in.tsv.xz", DOCUMENTS.encode(), "not a whole .xz"),
         ("in.tsv", DOCUMENTS.replace("Nob", "No\tb").encode(), "line 2: expected 4 columns"),
-        ("in.tsv", DOCUMENTS.replace("\t", ";").encode(), "has no tabs"),
+        ("in.tsv", b"a.pdf;buyer;Bo\n", "has no tabs"),
         ("in.tsv", b'"a.pdf"\t"buyer"\t"Bo"\n', "line 1: the keys are in quotes"),
     ],
 )
