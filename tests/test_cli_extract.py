@@ -73,6 +73,7 @@ def test_a_pipe_gets_json_lines(capsys, monkeypatch):
         "text": "none\u2028here",
         "fields": {"total": None},
         "evidence": {"total": []},
+        "share_read": 1.0,
     }
     assert (file["id"], file["path"], "text" in file) == ("a.txt", "a.txt", False)
     quote = {"value": "9.00", "text": "9.00", "start": 9, "end": 13}
@@ -173,3 +174,14 @@ def test_help_loads_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "extract" in done.stdout
     assert not re.search(r"\| +(torch|numpy|transformers|rich)$", done.stderr, re.MULTILINE)
+
+
+def test_the_share_read_is_told_and_is_no_label(capsys, monkeypatch, model):
+    partly = Result({"total": None}, {"total": []}, share_read=0.125)
+    monkeypatch.setattr(model, "read_many", lambda texts, fields: (partly for _ in texts))
+    assert extract("a.txt", "--out", "out.jsonl") == 0
+    assert json.loads(Path("out.jsonl").read_text())["share_read"] == 0.125
+    assert read_rows("out.jsonl")[0].fields == {"total": ()}
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert extract("a.txt") == 0
+    assert "Read 12% of the text" in capsys.readouterr().out

@@ -32,10 +32,8 @@ def add_device(group: Any) -> None:
 
 def add_length(group: Any) -> None:
     """Add --sentences and --tokens."""
-    for unit in ("sentences", "tokens"):
-        group.add_argument(
-            f"--{unit}", metavar="N", type=_count, help=f"the most {unit} in a summary"
-        )
+    for option, unit in {"--sentences": "sentences", "--tokens": "words"}.items():
+        group.add_argument(option, metavar="N", type=_count, help=f"the most {unit} in a summary")
 
 
 def _count(option: str) -> int:

@@ -1,17 +1,13 @@
 """One document's result as a terminal shows it."""
 
 import math
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from genie.cli.tables import new_table, plain
 from genie.cli.terminal import inert
 from genie.io.inputs import Document
-from genie.result import Evidence, Result
-
-if TYPE_CHECKING:
-    from genie.result import Summary
+from genie.result import Evidence, Result, Summary
 
 
 def print_fields(document: Document, result: Result) -> None:
@@ -24,12 +20,12 @@ def print_fields(document: Document, result: Result) -> None:
     console = Console()
     _print_title(console, document)
     console.print(table)
-    if getattr(result, "share_read", 1.0) < 1:
-        percent = math.floor(round(100 * getattr(result, "share_read", 1.0), 9)) or "under 1"
+    if result.share_read < 1:
+        percent = math.floor(round(100 * result.share_read, 9)) or "under 1"
         console.print(plain(f"Read {percent}% of the text; the selector skipped the rest."))
 
 
-def print_summary(document: Document, summary: "Summary") -> None:
+def print_summary(document: Document, summary: Summary) -> None:
     """One sentence a line, whatever line breaks the document has."""
     _print_title(Console(), document)
     for sentence in summary.sentences:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from genie.errors import DataError
 from genie.io.data import JSON_LINES
@@ -14,10 +14,7 @@ from genie.io.inputs import Document
 from genie.io.kleister import kleister_input
 from genie.io.names import find_name
 from genie.io.pairs import pair_key, pairs_line
-from genie.result import Evidence, Result
-
-if TYPE_CHECKING:
-    from genie.result import Summary
+from genie.result import Evidence, Result, Summary
 
 # Some readers take these for line ends, terminals act on them, or UTF-8 cannot hold them.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -29,7 +26,7 @@ def result_line(document: Document, result: Result | None, folder: Path) -> str:
     return _json_line(document, keys, folder)
 
 
-def summary_line(document: Document, summary: "Summary | None", folder: Path) -> str:
+def summary_line(document: Document, summary: Summary | None, folder: Path) -> str:
     """One row with a summary, and the place and score of each of its sentences."""
     sentences = [
         {"text": s.text, "start": s.start, "end": s.end, "score": round(float(s.score), 4)}
@@ -67,7 +64,7 @@ def result_keys(result: Result) -> dict[str, Any]:
     """A result as the "fields", "evidence" and "share_read" of a row."""
     evidence = {name: list(map(_evidence_keys, found)) for name, found in result.evidence.items()}
     # Rounded down, so that 1.0 always means the whole text.
-    share = math.floor(round(getattr(result, "share_read", 1.0) * 10_000, 6)) / 10_000
+    share = math.floor(round(result.share_read * 10_000, 6)) / 10_000
     return {"fields": result.fields, "evidence": evidence, "share_read": share}
 
 

@@ -13,6 +13,7 @@ from genie.io.labels import read_labels
 from genie.io.lines import Record
 from genie.io.names import find_name, listed
 from genie.io.records import Parts
+from genie.result import Summary
 from genie.rows import Row, label_text
 from genie.schema import name_key
 
@@ -116,12 +117,8 @@ def _any_records(data: Any, text_column: str | None) -> Iterator[Record]:
     """Rows with or without a text, or the `Summary`s of `summarize_many`."""
     if isinstance(data, list | tuple):
         data = [
-            {SUMMARY: item.text, "sentences": item.sentences} if _is_summary(item) else item
+            {SUMMARY: item.text, "sentences": ()} if isinstance(item, Summary) else item
             for item in data
         ]
     anchors = [text_column or "text", "id", SUMMARY]
     return map(as_record, read_records(data, anchors, text_column))
-
-
-def _is_summary(item: object) -> bool:
-    return hasattr(item, "sentences")

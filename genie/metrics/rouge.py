@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+from genie.text.sentences import sentence_spans
+
 MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 
 # These scripts put no spaces between words, so each of their characters is a token.
@@ -39,6 +41,7 @@ class Rouge:
 
 
 def _one_sentence_a_line(text: str) -> str:
-    from genie.text.sentences import sentence_spans
-
-    return "\n".join(" ".join(text[start:end].split()) for start, end in sentence_spans(text))
+    """A line break in a summary ends a sentence too: highlights often have no full stop."""
+    return "\n".join(
+        line[slice(*span)] for line in text.split("\n") for span in sentence_spans(line)
+    )

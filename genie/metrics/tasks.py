@@ -6,12 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from genie.architectures import SUMMARISERS
 from genie.errors import OptionError
 from genie.io import Data
 from genie.io.summaries import SUMMARY, columns_of
 from genie.metrics.systems import Named
-
-SUMMARIZERS = ("summarunner", "bertsumext")
 
 
 def scores_summaries(
@@ -55,7 +54,7 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
         folder = _from_hub(source)
     # A damaged folder is left to the loader, which says what is wrong with it.
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads((folder / "genie.json").read_bytes())["architecture"] in SUMMARIZERS
+        return json.loads((folder / "genie.json").read_bytes())["architecture"] in SUMMARISERS
     return False
 
 
