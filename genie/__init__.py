@@ -12,12 +12,14 @@ from genie.errors import (
     SchemaError,
     TrainingError,
 )
-from genie.result import Evidence, Result
+from genie.result import Evidence, Result, Sentence, Summary
 from genie.schema import Field
 
 if TYPE_CHECKING:
     from genie.extractor import Extractor, extract
+    from genie.instances import to_instance
     from genie.metrics import evaluate
+    from genie.summarizer import Summarizer
     from genie.trainer import train
 
 __all__ = [
@@ -31,9 +33,13 @@ __all__ = [
     "OptionError",
     "Result",
     "SchemaError",
+    "Sentence",
+    "Summarizer",
+    "Summary",
     "TrainingError",
     "evaluate",
     "extract",
+    "to_instance",
     "train",
 ]
 
@@ -41,7 +47,9 @@ __all__ = [
 _HOMES = {
     "Extractor": "genie.extractor",
     "extract": "genie.extractor",
+    "Summarizer": "genie.summarizer",
     "evaluate": "genie.metrics",
+    "to_instance": "genie.instances",
     "train": "genie.trainer",
 }
 

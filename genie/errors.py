@@ -26,7 +26,7 @@ class TrainingError(GenieError):
 
 
 class AmbiguousValueError(GenieError, ValueError):
-    """A number has two readings, and neither the document nor the locale settles it."""
+    """A number or a date has two readings, and neither the document nor the locale settles it."""
 
     def __init__(self, field: str, text: str, readings: tuple[str, ...]) -> None:
         super().__init__(field, text, readings)
@@ -35,5 +35,5 @@ class AmbiguousValueError(GenieError, ValueError):
     def __str__(self) -> str:
         return (
             f'field "{self.field}": "{self.text}" could be {" or ".join(self.readings)}. '
-            'Say how the document writes numbers, with a locale such as "en_US" or "de_DE".'
+            'Say how the document writes it, with a locale such as "en_US" or "de_DE".'
         )

@@ -39,7 +39,29 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Result:
-    """One document's values and evidence, by field name, in the order asked."""
+    """One document's values and evidence, by field name, in the order asked.
+
+    share_read: the share of the text that the model read; below 1 where the rest was skipped.
+    """
 
     fields: dict[str, Value]
     evidence: dict[str, list[Evidence]]
+    share_read: float = 1.0
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`document[start:end] == text`. score: from 0 to 1, higher for a likelier sentence."""
+
+    text: str
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    """text: the sentences in document order, one a line."""
+
+    text: str
+    sentences: tuple[Sentence, ...]

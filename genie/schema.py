@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import fields as dataclass_fields
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal
 
+from genie.annotations import is_model, wanted_by
 from genie.errors import SchemaError
 
 TYPES = ("auto", "text", "date", "time", "number", "amount", "duration", "boolean")
@@ -76,11 +77,13 @@ class Field:
         return SchemaError(f'field "{self.name}": {problem}')
 
 
-FieldsLike = str | Field | Iterable[str | Field] | Mapping[str, Any]
+FieldsLike = str | Field | Iterable[str | Field] | Mapping[str, Any] | type
 
 
 def as_fields(fields: FieldsLike) -> tuple[Field, ...]:
-    """Fields from names, `Field`s, or a mapping from each name to its type or its keys."""
+    """Fields from names, `Field`s, a Pydantic model, or a mapping from names to types or keys."""
+    if is_model(fields):
+        fields = {name: wanted.keys() for name, wanted in wanted_by(fields).items()}
     if isinstance(fields, str | Field):
         fields = [fields]
     if isinstance(fields, Mapping):
@@ -115,6 +118,22 @@ def _from_keys(name: str, keys: object) -> Field:
     return Field(name, **keys)
 
 
+Casing = Literal["kept", "title", "upper", "lower"]
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a field's labels are written.
+
+    dropped: the signs that they leave out of a quote.
+    edits: the words, in small letters, that they spell another way. Other words take the casing.
+    """
+
+    casing: Casing = "kept"
+    dropped: str = ""
+    edits: tuple[tuple[str, str], ...] = ()
+
+
 @dataclass(frozen=True)
 class FieldSpec:
     """A field as a model answers it: the user's description plus what training found out.
@@ -122,6 +141,7 @@ class FieldSpec:
     rewrites: a quote may be followed by the value in the form of the labels.
     generates: a value may be written with no quote.
     locale: how the training documents wrote dates and numbers, where only their labels told.
+    style: the edits that turn a quote into the form of the labels.
     retyped: the caller gave a type, so the quote is normalised and any rewrite is ignored.
     """
 
@@ -129,6 +149,7 @@ class FieldSpec:
     rewrites: bool = False
     generates: bool = False
     locale: str | None = None
+    style: Style | None = None
     retyped: bool = False
 
     @property

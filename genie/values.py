@@ -6,9 +6,10 @@ from dataclasses import replace
 import regex
 
 from genie.models.protocol import Answer
-from genie.result import Evidence, Value
+from genie.result import Evidence, Method, Value
 from genie.schema import FieldSpec
 from genie.text.forms import KINDS, NUMERIC, Conventions, Mention, Normaliser
+from genie.text.style import restyle
 from genie.text.words import Span, as_written
 
 
@@ -62,7 +63,10 @@ class Values:
             return self._at(replace(bare, method="rewritten"), span), "text"
         kind, mention = self._mention(spec, span)
         if mention is None:
-            return self._at(replace(bare, value=as_written(self.text[slice(*span)])), span), kind
+            copy = as_written(self.text[slice(*span)])
+            styled = restyle(spec.style, copy) if spec.style and not spec.retyped else copy
+            method: Method = "copied" if styled == copy else "rewritten"
+            return self._at(replace(bare, value=styled, method=method), span), kind
         written = as_written(self.text[mention.start : mention.end])
         typed = self._at(replace(bare, unit=mention.unit), (mention.start, mention.end))
         if len(mention.readings) == 1:

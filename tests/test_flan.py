@@ -60,7 +60,7 @@ def test_attention_falls_on_the_value(flan):
 
 
 def test_bf16_gives_the_same_value(monkeypatch):
-    monkeypatch.setattr("genie.models.loading.has_bf16", lambda device: True)
+    monkeypatch.setattr("genie.store.loading.has_bf16", lambda device: True)
     extractor = Extractor.load("google/flan-t5-small")
     assert extractor.extract("The due date is 9 June 2027.", "due date") == "2027-06-09"
 

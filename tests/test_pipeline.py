@@ -5,7 +5,7 @@ import re
 import pytest
 
 from genie import AmbiguousValueError, DataError, Extractor, Field, SchemaError
-from genie.models.folder import Trained
+from genie.store.folder import Trained
 from genie.models.protocol import Answer
 from genie.schema import FieldSpec
 from genie.text.forms import Conventions

@@ -28,7 +28,7 @@ def test_a_hub_id_is_fetched_once_and_then_read_from_the_cache(monkeypatch):
         online.extend([] if local_files_only else allow_patterns)
         return STORED / "t5"
 
-    monkeypatch.setattr("genie.models.loading.snapshot_download", download)
+    monkeypatch.setattr("genie.store.loading.snapshot_download", download)
     assert Extractor.load("someone/payments").extract(TEXT, "due") == "2026-03-07"
     fetched = list(online)
     Extractor.load("someone/payments")

@@ -24,7 +24,7 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("--quiet", action="store_true", help="print nothing but errors")
     model = parser.add_argument_group("the model")
-    model.add_argument("--arch", metavar="NAME", help="t5 (default), lstm or tagger")
+    model.add_argument("--arch", metavar="NAME", help="t5 (default), lstm or tagger; for summaries, summarunner or bertsumext")
     model.add_argument(
         "--base",
         metavar="NAME",
@@ -33,6 +33,17 @@ def add_parser(subparsers: Any) -> None:
     model.add_argument("--lora", action="store_true", help="train LoRA weights only (t5)")
     model.add_argument("--layout", metavar="NAME", help="read-once (default) or per-field")
     model.add_argument("--attention", metavar="NAME", help="dot (default), additive or none (lstm)")
+    model.add_argument(
+        "--selector",
+        metavar="NAME",
+        help="for long documents: auto (default), tfidf, summarunner, bertsumext or none",
+    )
+    model.add_argument(
+        "--segments", action="store_true", help="alternate segment embeddings (bertsumext)"
+    )
+    model.add_argument(
+        "--sentence-layers", metavar="N", type=int, help="layers over the sentences (bertsumext)"
+    )
     model.add_argument("--epochs", metavar="N", type=float, help="passes over the rows, at most")
     model.add_argument("--learning-rate", metavar="R", type=float, help="the peak learning rate")
     model.add_argument("--seed", metavar="N", type=int, help="for the split and the order of rows")

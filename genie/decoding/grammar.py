@@ -92,7 +92,7 @@ class Quotes:
         if depth < len(lead):
             return lead[depth]
         position = self._offsets[start + 1] + depth - len(lead)
-        if position >= len(self._owner):
+        if position >= len(self._owner) or self.words[self._owner[position]].gap:
             return None
         # No quote ends on a line break, so it may take one only with the word after it.
         word = self._owner[position] + (not self.words[self._owner[position]].lead)

@@ -59,6 +59,6 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
 
 
 def _from_hub(name: Any) -> Path:
-    from genie.store.loading import _locate
+    from genie.store.loading import locate
 
-    return _locate(name)
+    return locate(name)

@@ -14,18 +14,17 @@ With no attention, c is the encoder's last state and nothing is copied.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from genie.architectures import AttentionKind
 from genie.decoding.protocol import Feed, Scores
 from genie.models.bilstm import BiLstm
 from genie.models.hardware import device_of
 from genie.models.padding import pad
 from genie.models.sequences import Pairs, regroup
-
-AttentionKind = Literal["dot", "additive", "none"]
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,11 @@
 """The two ways of telling a sequence-to-sequence model which field to write."""
 
 import re
-from typing import Literal
 
+from genie.architectures import Layout
 from genie.errors import SchemaError
 from genie.schema import FieldSpec
 from genie.text.vocabulary import Ids, Vocabulary
-
-# read-once: the encoder reads the text alone and the field starts the decoder, so all fields share
-# one encoding. per-field: the encoder reads the field too, which suits fields never trained on.
-Layout = Literal["read-once", "per-field"]
 
 MAX_QUESTION_TOKENS = 1024
 # Instruction-tuned T5 learnt to say this word for a question that the text cannot answer.

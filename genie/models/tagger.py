@@ -134,7 +134,7 @@ class Tagger:
         passage, tags = request.passage, best_tags(log_probs, transitions)
         found: dict[int, list[Answer]] = {}
         for field, first, stop in tagged_spans(tags):
-            if place := passage.trim(first, stop):
+            for place in passage.between_gaps(first, stop):
                 confidence = math.exp(log_probs[range(first, stop), tags[first:stop]].mean())
                 found.setdefault(field, []).append(Answer(passage.span(*place), None, confidence))
         return [

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import torch
 
+from genie.architectures import Layout
 from genie.decoding.grammar import Grammar, Item, Markers, Quotes, Rules
 from genie.decoding.greedy import Decoded, Job, decode
 from genie.errors import ModelError
@@ -48,7 +49,7 @@ class Translator:
         self,
         network: "T5Network | LstmNetwork",
         vocabulary: Vocabulary,
-        layout: prompts.Layout,
+        layout: Layout,
         window: int,
         tuned: bool = True,
     ) -> None:

@@ -18,6 +18,7 @@ from genie.text.words import Span, glue, overlap, word_spans
 # Similarity, from 0 to 100, at which other words still count as the label. Inflection changes
 # the end of a word, so words that start alike may differ more.
 _SIMILAR, _SIMILAR_WITH_STEM = 78, 66
+_MOST_WORDS = 12
 
 
 class Aligner:
@@ -35,7 +36,8 @@ class Aligner:
         whole = [span for span in exact if glue(self.text, *span) < 2]
         if isinstance(label, str) and whole:
             return self._loosest(whole)
-        return self._by_value(value) or whole or self._most_alike(value) or exact
+        found = self._by_value(value) or whole or self._spelt_out(value)
+        return found or self._most_alike(value) or exact
 
     def inflections(self, value: str, known: list[Span]) -> list[Span]:
         """Other places where the value stands with another case or ending."""
@@ -48,11 +50,22 @@ class Aligner:
                 for word, other in zip(words, others, strict=True)
             )
 
-        return [
-            span
-            for span, _ in self._alike(value)
-            if is_inflection(span) and not any(overlap(span, other) for other in known)
-        ]
+        found = list(known)
+        alike = [span for span, _ in self._alike(value) if is_inflection(span)]
+        for span in self._spelt_out(value) + alike:
+            if not any(overlap(span, other) for other in found):
+                found.append(span)
+        return found[len(known) :]
+
+    def _spelt_out(self, value: str) -> list[Span]:
+        """Places with the label's words in any case, between any signs, and with its shortened
+        words in full: `Alder and Co.` finds `ALDER & COMPANY`."""
+        words = regex.findall(r"(\p{L}+|\p{N}+)(\.?)", value)
+        if not 1 < len(words) <= _MOST_WORDS or not any(word.isalpha() for word, _ in words):
+            return []
+        pattern = r"[^\w&]{0,4}".join(_spellings(word, bool(stop)) for word, stop in words)
+        spans = (m.span() for m in regex.finditer(rf"(?<!\w){pattern}(?!\w)", self.text, regex.I))
+        return [self._with_signs(*span, value) for span in spans if self._borders.issuperset(span)]
 
     def _most_alike(self, value: str) -> list[Span]:
         alike = self._alike(value)
@@ -65,7 +78,7 @@ class Aligner:
         if not wanted or (not letters and (len(wanted) < 6 or ("." in value and kinds_of(value)))):
             return []
         # One wrong digit makes another value, and so does one wrong letter in a short word.
-        fuzzy = letters >= 4 and letters * 2 >= len(wanted)
+        fuzzy = letters >= 4 and letters * 2 >= len(wanted) and not kinds_of(value)
         ranges = self._ranges(len(wanted), slack=len(wanted) // 2 if fuzzy else 0)
         offsets = self._offsets
         scored = process.extract(
@@ -153,6 +166,16 @@ class Aligner:
         for sign in reversed(_leading_signs(reversed(value))):
             end += self.text[end : end + 1] == sign and end + 1 in self._borders
         return start, end
+
+
+def _spellings(word: str, is_shortened: bool) -> str:
+    if word.casefold() == "and":
+        return "(?:and|&)"
+    if word.isupper() and 1 < len(word) < 6:
+        return r"[. ]{0,2}".join(word)
+    if is_shortened and word.isalpha() and 1 < len(word) < 6:
+        return r"\p{L}{0,3}".join(word) + r"\p{L}{0,9}"
+    return word
 
 
 def _leading_signs(characters: Iterable[str]) -> list[str]:

@@ -2,14 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from genie.errors import DataError
 
+Document = str | Path
+Item = TypeVar("Item")
+
+CHUNK_DOCUMENTS = 128
 MAX_CHARACTERS = 20_000_000
 MAX_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8 at its widest, after a byte order mark
 ENCODING = "utf-8-sig"
@@ -21,6 +25,36 @@ _OTHER_FORMATS = re.compile(
     re.IGNORECASE,
 )
 _OTHER_CONTENT = (b"%PDF-", b"{\\rtf", b"PK\x03\x04")
+
+
+def text_of(document: Document) -> str:
+    """A Path is a file; a str is always the text itself."""
+    if isinstance(document, Path):
+        return read_document(document)
+    if not isinstance(document, str):
+        raise DataError(f"a document is a str or a Path; got {type(document).__name__}.")
+    if len(document) > MAX_CHARACTERS:
+        raise DataError(
+            f"a text of {len(document):,} characters is past the limit of {MAX_CHARACTERS:,}. "
+            "Split it."
+        )
+    return document
+
+
+def chunks(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
+    """Documents in groups to work on together, each closed once its size reaches `most`."""
+    chunk: list[Item] = []
+    try:
+        for item in items:
+            chunk.append(item)
+            if len(chunk) == CHUNK_DOCUMENTS or sum(map(size, chunk)) >= most:
+                yield chunk
+                chunk = []
+    except Exception:
+        # The texts before a bad one still get their results.
+        yield chunk
+        raise
+    yield chunk
 
 
 def read_document(path: Path) -> str:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from genie.text.vocabulary import Ids, Word, flatten
 from genie.text.words import Span
@@ -32,7 +32,13 @@ class Passage:
             return None
         first = bisect_right(self.words, span[0], key=lambda word: word.end)
         stop = bisect_left(self.words, span[1], key=lambda word: word.start)
-        return (first, stop) if first < stop else None
+        is_whole = first < stop and not any(word.gap for word in self.words[first:stop])
+        return (first, stop) if is_whole else None
+
+    def between_gaps(self, first: int, stop: int) -> list[Span]:
+        """The parts of a range of words that are quotes: trimmed, and with no gap in them."""
+        gaps = [first - 1, *(at for at in range(first, stop) if self.words[at].gap), stop]
+        return [part for one, other in pairwise(gaps) if (part := self.trim(one + 1, other))]
 
     def trim(self, first: int, stop: int) -> Span | None:
         """A range of words without the line breaks at its ends, if anything is left."""

@@ -31,6 +31,7 @@ class Word(NamedTuple):
     ids: its tokens where it stands.
     lead: its tokens as the first word of a quote; none for a line break.
     lowered: it is shown in small letters, because its whole line is in capitals.
+    gap: it stands for text that is left out, which no quote may cross. It has no lead.
     """
 
     start: int
@@ -38,6 +39,7 @@ class Word(NamedTuple):
     ids: Ids
     lead: Ids
     lowered: bool
+    gap: bool = False
 
 
 class Vocabulary:

@@ -3,39 +3,67 @@
 from importlib.metadata import version
 from pathlib import Path
 
+from genie.store.folder import Trained
 from genie.trainer.checkpoint import Progress
 from genie.trainer.options import TrainOptions
 from genie.trainer.survey import Survey
 
 
-def model_card(options: TrainOptions, base: str | None, data: Survey, progress: Progress) -> str:
+def model_card(
+    options: TrainOptions, base: str | None, data: Survey, progress: Progress, trained: Trained
+) -> str:
+    selector = trained.selector
+    reading = f"\nIts selector for long texts is `{selector.kind}`." if selector else ""
+    score = _score("F1, with case and spaces ignored,", progress)
+    return _card(
+        "information-extraction",
+        f"{_origin(options, base, data.rows, progress)}\n"
+        f"{score}{reading}\n\n{data.table('github')}",
+        'Extractor.load("path/to/this/folder").read("some text").fields',
+    )
+
+
+def summariser_card(options: TrainOptions, base: str | None, rows: int, progress: Progress) -> str:
+    return _card(
+        "summarization",
+        f"{_origin(options, base, rows, progress)}\n{_score('mean of ROUGE-1 and -2', progress)}",
+        'Summarizer.load("path/to/this/folder").summarize("some text").text',
+    )
+
+
+def _origin(options: TrainOptions, base: str | None, rows: int, progress: Progress) -> str:
     if base and Path(base).is_dir():
         base = Path(base).resolve().name
     origin = f"fine-tuned from `{base}`" if base else "trained from scratch"
-    score = "There were too few rows for a development split, so it has no score."
-    if progress.best_f1 is not None:
-        score = (
-            f"Its F1 on {progress.development_rows} development rows is {progress.best_f1:.1f}, "
-            "with case and spaces ignored. The checkpoint was chosen on those rows, so score "
-            "other rows for a figure to rely on."
-        )
+    return (
+        f"A `{options.arch}` model, {origin}{' with LoRA' * options.lora} by Genie "
+        f"{version('genie-ie')},\non {rows} rows for {progress.epochs:.1f} epochs."
+    )
+
+
+def _score(measure: str, progress: Progress) -> str:
+    if progress.best_f1 is None:
+        return "There were too few rows for a development split, so it has no score."
+    return (
+        f"Its {measure} on {progress.development_rows} development rows is {progress.best_f1:.1f}. "
+        "The checkpoint was chosen on those rows, so score other rows for a figure to rely on."
+    )
+
+
+def _card(tag: str, about: str, call: str) -> str:
     return f"""---
 library_name: genie-ie
-tags: [information-extraction]
+tags: [{tag}]
 ---
 
 # Genie model
 
-A `{options.arch}` model, {origin}{" with LoRA" * options.lora} by Genie {version("genie-ie")},
-on {data.rows} rows for {progress.epochs:.1f} epochs.
-{score}
-
-{data.table("github")}
+{about}
 
 ```python
-from genie import Extractor
+import genie
 
-Extractor.load("path/to/this/folder").read("some text").fields
+genie.{call}
 ```
 
 A model can give away parts of its training text. Share it as you would share that text.

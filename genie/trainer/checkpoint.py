@@ -1,8 +1,10 @@
 """The work folder beside the output, from which the same command resumes."""
 
+import hashlib
 import json
 import shutil
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -12,6 +14,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from genie.errors import TrainingError
+from genie.trainer.options import TrainOptions
 
 STATE, LOCK = "state.safetensors", "lock"
 
@@ -30,6 +33,14 @@ class Progress:
     seconds: float = 0.0
     best_f1: float | None = None
     development_rows: int | None = None
+
+
+def digest(options: TrainOptions, data: Iterable[object]) -> str:
+    """What tells one job from another. More time, or another machine, is still the same job."""
+    hashed = hashlib.sha256(ascii(replace(options, minutes=1, device=None, quiet=False)).encode())
+    for part in data:
+        hashed.update(ascii(part).encode())
+    return hashed.hexdigest()
 
 
 def check_free(out: Path) -> None:

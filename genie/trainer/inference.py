@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from genie.schema import Field, FieldSpec
+from genie.schema import Field, FieldSpec, Style
 from genie.text.forms import Conventions, kinds_of
 from genie.text.forms.labels import label_kinds
+from genie.text.style import learn_style, restyle
 from genie.trainer.placing import Placed, PlacedRow, place_by_habit
 
 # A form reproduces a field's labels if it misses no more than typos would explain.
 TYPO_SHARE, TYPO_COUNT = 0.05, 2
+# A learnt rewrite misspells some values too, so a house style may miss more than that.
+STYLE_SHARE, STYLE_FOLDS = 0.15, 4
+SLIP_SHARE = 0.01
 MAX_INFERRED_CHOICES = 30
 # Between them these write day and month, and the decimal mark, each way round.
 _LOCALES = ("en_GB", "en_US", "de_DE")
@@ -38,7 +42,9 @@ def _shape(rows: Sequence[PlacedRow], field: Field, can_write: bool) -> FieldSpe
     name, cases = field.name, _cases(rows, field)
     if field.many or any(name in row.row.lists and row.fields[name] for row in rows):
         lists = [[placed.value for placed in row.fields.get(name, ())] for row in rows]
-        repeats = any(len(set(values)) < len(values) for values in lists)
+        # One doubled label among hundreds of lists is a slip, and not a habit.
+        doubled = sum(len(set(values)) < len(values) for values in lists)
+        repeats = doubled > SLIP_SHARE * sum(map(bool, lists))
         numeric = all("number" in kinds_of(placed.value) for _, placed in cases)
         unique = not (repeats or numeric) if field.unique is None else field.unique
         field = replace(field, many=True, unique=unique)
@@ -63,7 +69,7 @@ def _shape(rows: Sequence[PlacedRow], field: Field, can_write: bool) -> FieldSpe
 def _with_form(
     spec: FieldSpec, cases: Sequence[Case], conventions: Conventions, can_write: bool
 ) -> FieldSpec:
-    """The first form that reproduces the labels: as written, a normaliser, or a learnt rewrite."""
+    """The first form that gives the labels: as written, a type, a house style, or a rewrite."""
     cases = [(row, placed) for row, placed in cases if placed.spans]
     kinds = Counter(kind for _, placed in cases for kind in kinds_of(placed.value))
     typed = [kind for kind, count in kinds.items() if count * 2 > len(cases)]
@@ -77,15 +83,31 @@ def _with_form(
         for locale in ((None,) if kind == "text" else locales)
     }
     kind, locale = min(misses, key=misses.__getitem__)
-    if can_write and misses[kind, locale] > max(TYPO_SHARE * len(cases), TYPO_COUNT):
-        for row, placed in cases:
-            _add_inflections(row, placed)
-        return replace(spec, field=replace(spec.field, type="text"), rewrites=True)
+    if misses[kind, locale] > max(TYPO_SHARE * len(cases), TYPO_COUNT):
+        style = _house_style(cases, misses[kind, locale])
+        if style or can_write:
+            for row, placed in cases:
+                _add_inflections(row, placed)
+            field = replace(spec.field, type="text")
+            return replace(spec, field=field, style=style, rewrites=not style)
     for _, placed in cases:
         # With no rewrite to follow it, such a quote would be a wrong value.
         if placed.by_habit:
             placed.spans = []
     return replace(spec, field=replace(spec.field, type=kind), locale=locale)
+
+
+def _house_style(cases: Sequence[Case], other_misses: int) -> Style | None:
+    """A table of edits, if it gives nearly all the labels that it was not learnt from."""
+    pairs = [(row.row.text[slice(*placed.spans[0])], placed.value) for row, placed in cases]
+    labels = sorted({label for _, label in pairs})
+    misses = 0
+    for fold in range(STYLE_FOLDS):
+        held = set(labels[fold::STYLE_FOLDS])
+        style = learn_style([pair for pair in pairs if pair[1] not in held])
+        misses += sum(restyle(style, quote) != label for quote, label in pairs if label in held)
+    is_enough = misses <= min(STYLE_SHARE * len(pairs), other_misses / 2)
+    return learn_style(pairs) if is_enough else None
 
 
 def _gives_label(row: PlacedRow, placed: Placed, kind: str, locale: str | None) -> bool:

@@ -1,40 +1,37 @@
 """One training job, from checked rows to a model folder."""
 
-import hashlib
 import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import cast
-
-import torch
-from accelerate import Accelerator
 
 from genie.errors import DataError, TrainingError
 from genie.extractor import Extractor
 from genie.metrics import f1_score
-from genie.models import folder
-from genie.models.folder import Trained
-from genie.models.hardware import choose_device
-from genie.models.registry import Architecture
-from genie.result import Value
 from genie.rows import Row, fingerprint
 from genie.schema import Field
+from genie.store import folder
+from genie.store.folder import Trained
 from genie.trainer.card import model_card
-from genie.trainer.checkpoint import WorkFolder, check_free
+from genie.trainer.checkpoint import Progress, check_free, digest
 from genie.trainer.dataset import conform, fields_to_train
 from genie.trainer.display import Display
 from genie.trainer.inference import infer_specs
 from genie.trainer.lessons import Curriculum
-from genie.trainer.loop import Budget, Loop
+from genie.trainer.loop import Budget, in_time
 from genie.trainer.options import TrainOptions
 from genie.trainer.placing import PlacedRow, place
 from genie.trainer.recipes import merge_adapter, prepare
 from genie.trainer.run import Outcome
+from genie.trainer.selecting import fit_selector
+from genie.trainer.site import Site, open_site
 from genie.trainer.split import hold_out
 from genie.trainer.survey import survey
+
+# The share of the time for reading development rows whole, to see what the selector costs.
+TRIAL_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -62,81 +59,65 @@ class Job:
         )
 
     def run(self, out: Path, started: float) -> Outcome:
-        check_free(out)
-        device = choose_device(self.options.device)
-        # The loop sets the precision itself, because accelerate fixes it once for a process.
-        accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no")
-        if accelerator.num_processes > 1:
-            device = accelerator.device
-        work = WorkFolder(out, self._digest())
-        finished = False
-        if accelerator.is_main_process:
-            work.claim()
-        try:
-            outcome = self._train(
-                accelerator, device, work, out, Budget(started, self.options.minutes * 60)
-            )
-            finished = True
-        finally:
-            if accelerator.is_main_process:
-                work.release(finished)
-        accelerator.wait_for_everyone()
-        return outcome
+        data = [(row.text, dict(row.fields)) for row in (*self.rows, *self.development)]
+        job = digest(self.options, [self.fields, len(self.rows), *data])
+        with open_site(out, job, self.options, started) as site:
+            return self._train(site, out)
 
-    def _train(
-        self,
-        accelerator: Accelerator,
-        device: torch.device,
-        work: WorkFolder,
-        out: Path,
-        budget: Budget,
-    ) -> Outcome:
+    def _train(self, site: Site, out: Path) -> Outcome:
         options = self.options
-        display = Display(options.quiet or not accelerator.is_main_process)
-        placed = self._place([*self.rows, *self.development], budget)
+        placed = self._place([*self.rows, *self.development], site.budget)
+        rows, development = placed[: len(self.rows)], placed[len(self.rows) :]
         specs = infer_specs(placed, self.fields, options.conventions, options.can_write)
-        torch.manual_seed(options.seed)
-        recipe = prepare(options, self.rows, specs, device)
-        recipe.model.network.to(device)
+        recipe = prepare(options, self.rows, specs, site.device)
         if options.epochs:
             recipe = replace(recipe, epochs=options.epochs, steps=1)
-        data = survey(
-            placed, len(self.development), specs, recipe.model.vocabulary, options.can_write
-        )
-        display.say(data)
-        if accelerator.num_processes > 1:
-            display.say(f"Training in {accelerator.num_processes} processes.")
+        model = recipe.model
+        data = survey(placed, len(development), specs, model.vocabulary, options.can_write)
+        site.display.say(data)
 
-        loop = Loop(accelerator, recipe, work, budget)
-        if loop.progress.steps:
-            display.say(f"Resuming at {loop.progress.done:.0%}.")
-        seed = f"{options.seed} {loop.progress.steps} {accelerator.process_index}"
-        curriculum = Curriculum(recipe.model, placed[: len(self.rows)], specs, seed)
-        if not any(map(curriculum.lessons, curriculum.rows)):
+        selection = fit_selector(rows, development, specs, model, options, site)
+        curriculum = Curriculum(model, rows, specs, str(options.seed), selection)
+        if not any(map(curriculum.lessons, rows)):
             raise DataError("no row can be trained on: their texts are empty, or lack the labels.")
         trained = Trained(
-            cast(Architecture, options.arch),
-            recipe.model,
+            options.arch,
+            model,
             specs,
             fixed=options.layout == "read-once",
             trained_on=self.fingerprints,
+            selector=selection.selector if selection else None,
         )
-        score = partial(self._score, Extractor(trained, str(out), options.conventions))
-        try:
-            with display.training():
-                loop.run(curriculum, score if self.development else None, display.update)
-        except KeyboardInterrupt:
-            display.say("Run the same command to resume.")
-            raise
+        on_trial = selection and development and options.selector == "auto"
+        trial = TRIAL_SHARE * site.budget.seconds if on_trial else 0
+        score = partial(self._score, trained) if development else None
+        progress = site.less(2 * trial).fit(recipe, curriculum, score)
 
-        if accelerator.is_main_process:
+        if site.accelerator.is_main_process:
+            if trial:
+                trained = self._better_reading(trained, progress, trial, site.display)
             if options.lora:
-                merge_adapter(recipe.model.network)
+                merge_adapter(model.network)
             check_free(out)
-            folder.save(trained, out, model_card(options, recipe.base, data, loop.progress))
-        f1 = loop.progress.best_f1
-        display.say(f"Saved {out}." + ("" if f1 is None else f" Development F1 {f1:.1f}."))
-        return Outcome(out, tuple(spec.field for spec in specs), f1, loop.progress.epochs, data)
+            folder.save(trained, out, model_card(options, recipe.base, data, progress, trained))
+        f1 = progress.best_f1
+        site.display.say(f"Saved {out}." + ("" if f1 is None else f" Development F1 {f1:.1f}."))
+        return Outcome(out, tuple(spec.field for spec in specs), f1, progress.epochs, data)
+
+    def _better_reading(
+        self, trained: Trained, progress: Progress, seconds: float, display: Display
+    ) -> Trained:
+        """The model without its selector, if it does better by reading everything."""
+        whole = replace(trained, selector=None)
+        whole_f1, rows = self._score(whole, None, seconds)
+        selected_f1, _ = self._score(trained, rows, math.inf)
+        found = f"On {rows} rows, F1 is {selected_f1:.1f} with the selector, {whole_f1:.1f} without"
+        if whole_f1 <= selected_f1:
+            display.say(f"{found}.")
+            return trained
+        display.say(f"{found}, so it is left out.")
+        progress.best_f1, progress.development_rows = whole_f1, rows
+        return whole
 
     def _place(self, rows: Sequence[Row], budget: Budget) -> list[PlacedRow]:
         placed: list[PlacedRow] = []
@@ -149,21 +130,9 @@ class Job:
             placed.append(place(row, self.options.conventions))
         return placed
 
-    def _score(self, extractor: Extractor, most: int | None, seconds: float) -> tuple[float, int]:
-        deadline = time.monotonic() + seconds
+    def _score(self, trained: Trained, most: int | None, seconds: float) -> tuple[float, int]:
+        extractor = Extractor(trained, "the model in training", self.options.conventions)
         texts = [row.text for row in self.development[:most]]
-        predicted: list[dict[str, Value]] = []
-        # Groups double, so that the clock is read early and the batches still get large.
-        while len(predicted) < len(texts) and (not predicted or time.monotonic() < deadline):
-            group = texts[len(predicted) : 2 * len(predicted) + 4 if seconds < math.inf else None]
-            predicted += [result.fields for result in extractor.read_many(group)]
-        gold = self.development[: len(predicted)]
-        return f1_score(gold, predicted, match="loose"), len(gold)
-
-    def _digest(self) -> str:
-        # More time, or another machine, is still the same job.
-        options = replace(self.options, minutes=1, device=None, quiet=False)
-        digest = hashlib.sha256(ascii((options, self.fields, len(self.rows))).encode())
-        for row in (*self.rows, *self.development):
-            digest.update(ascii((row.text, dict(row.fields))).encode())
-        return digest.hexdigest()
+        results = in_time(texts, lambda some: list(extractor.read_many(some)), seconds)
+        gold = self.development[: len(results)]
+        return f1_score(gold, [result.fields for result in results], match="loose"), len(gold)

@@ -1,60 +1,54 @@
-"""An endless stream of training batches from placed rows."""
+"""Lessons from placed rows: passages, and what each field should say of them."""
 
-import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, islice
 
 from genie.models.protocol import Lesson, Model, Target
 from genie.schema import FieldSpec
+from genie.text.excerpts import excerpt
 from genie.text.passages import Passage, Windows
 from genie.text.words import Span, overlap
 from genie.trainer.placing import Placed, PlacedRow
+from genie.trainer.selecting import Selection
+from genie.trainer.stream import Stream
 
-# Batches are cut from this many batches' worth of lessons, sorted by size to waste no padding.
-POOL = 8
 # Lines this near to a value are never left out.
 CONTEXT_LINES = 1
 
 
-class Curriculum:
-    """thinning: the greatest share of a passage's idle lines that is left out, which makes a
-    lesson cheaper and no two alike. The loop lowers it to nothing, to end on whole texts."""
+class Curriculum(Stream[PlacedRow]):
+    """selection: with it, a long row is taught as the selector will cut it."""
 
     def __init__(
-        self, model: Model, rows: Sequence[PlacedRow], specs: Sequence[FieldSpec], seed: str
+        self,
+        model: Model,
+        rows: Sequence[PlacedRow],
+        specs: Sequence[FieldSpec],
+        seed: str,
+        selection: Selection | None = None,
     ) -> None:
-        self.model, self.rows, self.specs = model, rows, specs
-        self.random = random.Random(seed)
-        self.thinning = 0.0
+        super().__init__(seed)
+        self.model, self.rows, self.specs, self.selection = model, rows, specs, selection
         # Rows with no values teach less than the others, so they fill at most a third of an epoch.
         self._full = [row for row in rows if any(row.fields.values())]
         self._empty = [row for row in rows if not any(row.fields.values())]
         self._empty_count = min(len(self._empty), (len(self._full) + 1) // 2 or len(rows))
 
-    def batches(self, tokens: int) -> Iterator[tuple[list[Lesson], float]]:
-        """Batches of about so many tokens, each with the share of an epoch that it stands for."""
-        pool: list[Lesson] = []
-        size = rows = 0
-        while True:
-            epoch = self._full + self.random.sample(self._empty, self._empty_count)
-            for row in self.random.sample(epoch, len(epoch)):
-                lessons = self.lessons(row)
-                pool += lessons
-                size += sum(lesson.size for lesson in lessons)
-                rows += 1
-                if pool and (size >= POOL * tokens or rows >= len(epoch)):
-                    batches = _cut(pool, max(round(size / tokens), 1))
-                    self.random.shuffle(batches)
-                    for batch in batches:
-                        yield batch, rows / len(epoch) / len(batches)
-                    pool, size, rows = [], 0, 0
+    def epoch(self) -> list[PlacedRow]:
+        return self._full + self.random.sample(self._empty, self._empty_count)
 
-    def lessons(self, row: PlacedRow) -> list[Lesson]:
-        text = row.row.text
-        spans = [span for values in row.fields.values() for one in values for span in one.spans]
-        passages = Windows(text, self.model.vocabulary.words(text), self.model.window).all()
-        taught = [(p, self._targets(row, p)) for p in (self._thin(p, spans) for p in passages)]
+    def lessons(self, item: PlacedRow) -> list[Lesson]:
+        text, vocabulary, window = item.row.text, self.model.vocabulary, self.model.window
+        if self.selection and self.selection.covers(item):
+            sentences = self.selection.sentences(item, self.random, self.thinning)
+            passages = Windows(text, excerpt(vocabulary, text, sentences), window).all()
+            item = self.selection.meant(item, self.specs)
+        else:
+            spans = [s for values in item.fields.values() for one in values for s in one.spans]
+            whole = Windows(text, vocabulary.words(text), window).all()
+            passages = [self._thin(passage, spans) for passage in whole]
+        taught = [(passage, self._targets(item, passage)) for passage in passages]
         full = [pair for pair in taught if any(pair[1].values())]
         empty = [pair for pair in taught if pair[1] and not any(pair[1].values())]
         # Most windows of a long document hold no value; a sample of them teaches as much.
@@ -137,12 +131,3 @@ def _clipped(passage: Passage, span: Span) -> Span | None:
         return None
     place = passage.locate((max(span[0], start), min(span[1], end)))
     return place and passage.trim(*place)
-
-
-def _cut(lessons: list[Lesson], count: int) -> list[list[Lesson]]:
-    lessons = sorted(lessons, key=lambda lesson: lesson.size)
-    ends = list(accumulate(lesson.size for lesson in lessons))
-    batches: list[list[Lesson]] = [[] for _ in range(count)]
-    for lesson, end in zip(lessons, ends, strict=True):
-        batches[(end - 1 - lesson.size // 2) * count // ends[-1]].append(lesson)
-    return [batch for batch in batches if batch]

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import torch
 from accelerate import Accelerator
@@ -12,8 +13,8 @@ from torch import Tensor
 from genie.errors import TrainingError
 from genie.models.hardware import autocast, device_of
 from genie.trainer.checkpoint import Progress, WorkFolder
-from genie.trainer.lessons import Curriculum
 from genie.trainer.recipes import Recipe
+from genie.trainer.stream import Stream
 
 WARM_UP = 0.04
 # The shares of the plan at which the development split is scored.
@@ -21,6 +22,8 @@ SCORE_AT = (0.15, 0.5, 0.8, 1.0)
 CHECKPOINT_SECONDS = 90
 SAVING_SECONDS = 4
 
+Item = TypeVar("Item")
+Scored = TypeVar("Scored")
 # Scores at most so many development rows within so many seconds: the F1, and the rows scored.
 Scorer = Callable[[int | None, float], tuple[float, int]]
 # Hears the progress, the recent loss, the last development F1 and the seconds left.
@@ -35,9 +38,21 @@ class Budget:
     seconds: float
 
 
+def in_time(
+    items: Sequence[Item], work: Callable[[Sequence[Item]], Sequence[Scored]], seconds: float
+) -> list[Scored]:
+    """The results for as many of the first items as there is time for, and at least a few."""
+    deadline = time.monotonic() + seconds
+    done: list[Scored] = []
+    # Groups double, so that the clock is read early and the batches still get large.
+    while len(done) < len(items) and (not done or time.monotonic() < deadline):
+        done += work(items[len(done) : 2 * len(done) + 4 if seconds < math.inf else None])
+    return done
+
+
 class Loop:
     def __init__(
-        self, accelerator: Accelerator, recipe: Recipe, work: WorkFolder, budget: Budget
+        self, accelerator: Accelerator, recipe: Recipe[Any], work: WorkFolder | None, budget: Budget
     ) -> None:
         self.accelerator, self.recipe, self.work, self.budget = accelerator, recipe, work, budget
         self.network = recipe.model.network
@@ -55,17 +70,17 @@ class Loop:
         self._reserve = SAVING_SECONDS + 0.02 * budget.seconds
         self._f1: float | None = None
 
-    def run(self, curriculum: Curriculum, score: Scorer | None, listen: Listener) -> None:
+    def run(self, stream: Stream[Any], score: Scorer | None, listen: Listener) -> None:
         """Train until the plan or the time ends, and leave the best weights in the network."""
         progress, recipe = self.progress, self.recipe
         wrapped = self.accelerator.prepare_model(self.network, device_placement=False)
-        batches = curriculum.batches(recipe.batch_tokens)
+        batches = stream.batches(recipe.batch_tokens)
         began = saved = self._clock()
         done_before, loss = progress.done, math.nan
         try:
             while progress.done < 1:
                 step_began = self._clock()
-                curriculum.thinning = recipe.thinning * min(max(4 * (0.9 - progress.done), 0), 1)
+                stream.thinning = recipe.thinning * min(max(4 * (0.9 - progress.done), 0), 1)
                 batch, epochs = next(batches)
                 step_loss = self._step(wrapped, batch)
                 loss = step_loss if math.isnan(loss) else 0.9 * loss + 0.1 * step_loss
@@ -139,7 +154,7 @@ class Loop:
         return self._earlier_seconds + time.monotonic() - self.budget.started
 
     def _checkpoint(self) -> None:
-        if not self.accelerator.is_main_process:
+        if not self.work or not self.accelerator.is_main_process:
             return
         tensors = {f"best/{name}": weight for name, weight in self.best.items()}
         for name, weight in self.weights.items():
@@ -149,7 +164,7 @@ class Loop:
         self.work.save(self.progress, tensors)
 
     def _resume(self) -> Progress:
-        progress, tensors = self.work.load() or (Progress(), {})
+        progress, tensors = (self.work and self.work.load()) or (Progress(), {})
         for key, tensor in tensors.items():
             part, name = key.split("/", 1)
             weight = self.weights[name]

@@ -2,14 +2,20 @@
 
 import datetime
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
+from genie.architectures import SUMMARISERS, Architecture, AttentionKind, Layout, RankerKind
 from genie.errors import OptionError
 from genie.text.forms import Conventions
 
-ARCHITECTURES = ("t5", "lstm", "tagger")
-LAYOUTS = ("read-once", "per-field")
-ATTENTIONS = ("dot", "additive", "none")
+SelectorOption = Literal["auto", "none", RankerKind]
+_NAMES = {
+    "arch": get_args(Architecture),
+    "layout": get_args(Layout),
+    "attention": get_args(AttentionKind),
+    "selector": get_args(SelectorOption),
+}
 # The `base` of a tagger that starts from no pretrained encoder.
 SCRATCH = "bilstm"
 
@@ -18,14 +24,17 @@ SCRATCH = "bilstm"
 class TrainOptions:
     """docs/training.md describes each option."""
 
-    arch: str = "t5"
+    arch: Architecture = "t5"
     base: str | None = None
     lora: bool = False
     minutes: float = 30
     epochs: float | None = None
     learning_rate: float | None = None
-    layout: str = "read-once"
-    attention: str | None = None
+    layout: Layout = "read-once"
+    attention: AttentionKind | None = None
+    selector: SelectorOption = "auto"
+    segments: bool = False
+    sentence_layers: int = 0
     group_by: str | None = None
     text_column: str | None = None
     locale: str | None = None
@@ -37,15 +46,12 @@ class TrainOptions:
     def __post_init__(self) -> None:
         if self.base is not None:
             object.__setattr__(self, "base", str(self.base))
-        for name, known in (("arch", ARCHITECTURES), ("layout", LAYOUTS)):
-            if getattr(self, name) not in known:
-                raise OptionError(
-                    f'{name} is one of {", ".join(known)}; got "{getattr(self, name)}".'
-                )
-        if self.attention not in (None, *ATTENTIONS):
-            raise OptionError(
-                f'attention is one of {", ".join(ATTENTIONS)}; got "{self.attention}".'
-            )
+        for name, known in _NAMES.items():
+            value = getattr(self, name)
+            if value not in known and (name, value) != ("attention", None):
+                raise OptionError(f'{name} is one of {", ".join(known)}; got "{value}".')
+        if not isinstance(self.sentence_layers, int) or not 0 <= self.sentence_layers <= 12:
+            raise OptionError(f"sentence_layers is from 0 to 12; got {self.sentence_layers!r}.")
         for name in ("minutes", "epochs", "learning_rate"):
             value = getattr(self, name)
             if value is None and name != "minutes":
@@ -54,13 +60,27 @@ class TrainOptions:
                 raise OptionError(f"{name} must be a number above 0; got {value!r}.")
         for name, given, applies in (
             ("lora", self.lora, self.arch == "t5"),
-            ("base", self.base, self.arch != "lstm"),
+            ("base", self.base, self.arch not in ("lstm", "summarunner")),
             ("attention", self.attention, self.arch == "lstm"),
-            ("layout", self.layout != "read-once", self.arch != "tagger"),
+            ("layout", self.layout != "read-once", self.arch in ("t5", "lstm")),
+            ("selector", self.selector != "auto", not self.summarises),
+            ("group_by", self.group_by, not self.summarises),
+            ("segments", self.segments, "bertsumext" in (self.arch, self.selector)),
+            ("sentence_layers", self.sentence_layers, "bertsumext" in (self.arch, self.selector)),
         ):
             if given and not applies:
                 raise OptionError(f"{name} does not apply to the {self.arch} model. Leave it out.")
+        if self.layout == "per-field" and self.selector not in ("auto", "none"):
+            raise OptionError("a selector needs the read-once layout. Leave out one of the two.")
         _ = self.conventions
+
+    def for_selector(self) -> "TrainOptions":
+        """The base and the rate are those of the main model, not of its selector."""
+        return replace(self, base=None, learning_rate=None)
+
+    @property
+    def summarises(self) -> bool:
+        return self.arch in SUMMARISERS
 
     @property
     def can_write(self) -> bool:

@@ -2,37 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import nn
 
 from genie.models.hardware import has_bf16
-from genie.models.lstm import AttentionKind, LstmNetwork, LstmShape
+from genie.models.lstm import LstmNetwork, LstmShape
 from genie.models.pretrained import load_encoder, load_t5
-from genie.models.prompts import Layout
 from genie.models.protocol import Model
 from genie.models.tagger import bilstm_tagger, pretrained_tagger
 from genie.models.translator import Translator
 from genie.rows import Row
 from genie.schema import FieldSpec
+from genie.store.files import Networked
 from genie.trainer.options import SCRATCH, TrainOptions
 from genie.trainer.subwords import learn_vocabulary
 
 CPU_BASE, GPU_BASE = "google/flan-t5-small", "google/flan-t5-base"
-TAGGER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
+ENCODER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 512
 LORA_RANK = 16
 BILSTM_WIDTH = 256
 
+Learner = TypeVar("Learner", bound=Networked, covariant=True)
+
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(Generic[Learner]):
     """rates: each trained weight's peak learning rate.
     epochs, steps: training ends when both are done, unless the time runs out first.
     """
 
-    model: Model
+    model: Learner
     base: str | None
     rates: dict[str, float]
     batch_tokens: int
@@ -44,12 +46,21 @@ class Recipe:
 
 def prepare(
     options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec], device: torch.device
-) -> Recipe:
+) -> Recipe[Model]:
     if options.arch == "t5":
         return _t5(options, device)
     if options.arch == "lstm":
         return _lstm(options, rows, specs)
     return _tagger(options, rows, specs)
+
+
+def add_adapter(network: nn.Module, rank: int, within: str = ".*") -> None:
+    """Freeze a T5, and add LoRA weights to each linear layer whose name starts with a pattern."""
+    from peft import LoraConfig, inject_adapter_in_model
+
+    targets = rf"({within}).*\.(q|k|v|o|up|gate|down)"
+    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)
+    inject_adapter_in_model(config, network)
 
 
 def merge_adapter(network: nn.Module) -> None:
@@ -62,7 +73,7 @@ def merge_adapter(network: nn.Module) -> None:
             network.set_submodule(name, layer.get_base_layer())
 
 
-def _t5(options: TrainOptions, device: torch.device) -> Recipe:
+def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
     base = options.base or (CPU_BASE if device.type == "cpu" else GPU_BASE)
     network, vocabulary = load_t5(base)
     # The tables hold half of a small T5's weights, and a few hundred rows would only spoil them.
@@ -70,12 +81,8 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
         if isinstance(module, nn.Embedding):
             module.requires_grad_(False)
     if options.lora:
-        from peft import LoraConfig, inject_adapter_in_model
-
-        targets = ["q", "k", "v", "o", "up", "gate", "down"]
-        config = LoraConfig(r=LORA_RANK, lora_alpha=2 * LORA_RANK, target_modules=targets)
-        inject_adapter_in_model(config, network)
-        rates = _even_rates(network, options.learning_rate or 2e-3)
+        add_adapter(network, LORA_RANK)
+        rates = even_rates(network, options.learning_rate or 2e-3)
     else:
         # T5's weights differ thirtyfold in scale, so each moves in proportion to its own, as it
         # did under Adafactor in pretraining.
@@ -85,7 +92,7 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
             for name, weight in network.named_parameters()
             if weight.requires_grad
         }
-    model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
+    model = Translator(network, vocabulary, options.layout, WINDOW)
     return Recipe(
         model,
         base,
@@ -98,34 +105,44 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe:
     )
 
 
-def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
+def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe[Model]:
     vocabulary = learn_vocabulary(rows, specs)
-    attention = cast(AttentionKind, options.attention or "dot")
+    attention = options.attention or "dot"
     network = LstmNetwork(LstmShape(vocabulary.tokenizer.get_vocab_size(), attention))
-    model = Translator(network, vocabulary, cast(Layout, options.layout), WINDOW)
-    rates = _even_rates(network, options.learning_rate or 5e-3)
+    model = Translator(network, vocabulary, options.layout, WINDOW)
+    rates = even_rates(network, options.learning_rate or 5e-3)
     return Recipe(model, None, rates, batch_tokens=1500, epochs=10, steps=1500, thinning=0.9)
 
 
-def _tagger(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe:
+def _tagger(
+    options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]
+) -> Recipe[Model]:
     names = [spec.field.name for spec in specs]
     if options.base == SCRATCH:
         model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW, BILSTM_WIDTH)
-        rates = _even_rates(model.network, options.learning_rate or 5e-3)
+        rates = even_rates(model.network, options.learning_rate or 5e-3)
         return Recipe(model, None, rates, batch_tokens=500, epochs=10, steps=1000)
-    base = options.base or TAGGER_BASE
+    base = options.base or ENCODER_BASE
     encoder, tokenizer = load_encoder(base)
     encoder.get_input_embeddings().requires_grad_(False)
-    # RoBERTa counts two positions more than it can use, and two go to [CLS] and [SEP].
-    window = min(WINDOW, encoder.config.max_position_embeddings - 2) - 2
-    model = pretrained_tagger(encoder, tokenizer, names, window)
-    # Wider encoders need smaller steps.
-    rate = options.learning_rate or 3e-4 * (384 / max(encoder.config.hidden_size, 384)) ** 2
-    rates = _even_rates(model.network, rate)
+    # Two positions go to [CLS] and [SEP].
+    model = pretrained_tagger(encoder, tokenizer, names, encoder_window(encoder) - 2)
+    rate = options.learning_rate or encoder_rate(encoder)
+    rates = even_rates(model.network, rate)
     rates |= {name: 10 * rate for name in rates if name.startswith("tags.")}
     rates["crf.transitions"] = 100 * rate
     return Recipe(model, base, rates, batch_tokens=500, epochs=6, steps=400)
 
 
-def _even_rates(network: nn.Module, rate: float) -> dict[str, float]:
+def encoder_window(encoder: Any) -> int:
+    """RoBERTa counts two positions more than it can use."""
+    return min(WINDOW, encoder.config.max_position_embeddings - 2)
+
+
+def encoder_rate(encoder: Any) -> float:
+    """Wider encoders need smaller steps."""
+    return 3e-4 * (384 / max(encoder.config.hidden_size, 384)) ** 2
+
+
+def even_rates(network: nn.Module, rate: float) -> dict[str, float]:
     return {name: rate for name, weight in network.named_parameters() if weight.requires_grad}

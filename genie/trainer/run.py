@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genie.errors import OptionError
-from genie.io import read_rows, read_schema
+from genie.io import read_rows, read_schema, read_summaries
 from genie.schema import Field, suggestion
 from genie.trainer.options import TrainOptions
 
@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 class Outcome:
     """What training made. It can stand for its folder: `Extractor.load(train(...))`.
 
-    f1: on the development split, case and spaces ignored; None where there was none.
+    f1: on the development split, case and spaces ignored; None where there was none. For
+        a summariser it is the mean of ROUGE-1 and ROUGE-2, and there are no `fields` or `data`.
     """
 
     path: Path
     fields: tuple[Field, ...]
     f1: float | None
     epochs: float
-    data: "Survey"
+    data: "Survey | None"
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -35,7 +36,7 @@ class Outcome:
 def train(
     data: Any, out: str | Path, *, dev: Any = None, schema: Any = None, **options: Any
 ) -> Outcome:
-    """Fine-tune a model on (text, values) rows, and write it to the folder `out`.
+    """Fine-tune a model on (text, values) or (text, summary) rows, and write it to `out`.
 
     data, dev: a path, rows, or a `datasets.Dataset`. With no `dev`, some rows are held out.
     schema: a file, or fields; with none, every labelled field is trained.
@@ -46,6 +47,15 @@ def train(
     for name in options.keys() - known:
         raise OptionError(f'`train` has no option "{name}".{suggestion(name, known)}')
     chosen = TrainOptions(**options)
+    if chosen.summarises:
+        if schema is not None:
+            raise OptionError("a summariser has no fields. Leave out the schema.")
+        pairs = read_summaries(data, text_column=chosen.text_column)
+        dev_pairs = None if dev is None else read_summaries(dev, text_column=chosen.text_column)
+
+        from genie.trainer.summaries import train_summariser
+
+        return train_summariser(pairs, dev_pairs, chosen, Path(out), started)
     rows = read_rows(data, text_column=chosen.text_column)
     dev_rows = None if dev is None else read_rows(dev, text_column=chosen.text_column)
     fields = None if schema is None else read_schema(schema)

@@ -11,11 +11,13 @@ from genie.schema import name_key, suggestion
 SHARE, MOST, FEWEST_ROWS = 0.1, 300, 10
 
 
-def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list[Row], list[Row]]:
-    """Training and development rows. Equal texts, and a group, stay on one side.
+def development_size(rows: int) -> int:
+    """A handful of rows cannot spare any, so all of them train."""
+    return min(max(round(rows * SHARE), 2), MOST) if rows >= FEWEST_ROWS else 0
 
-    A handful of rows cannot spare any, so all of them train.
-    """
+
+def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list[Row], list[Row]]:
+    """Training and development rows. Equal texts, and a group, stay on one side."""
     keys = [_group(row, group_by) for row in rows]
     first_key: dict[str, str] = {}
     merged = {key: key for key in keys}
@@ -33,7 +35,7 @@ def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list
     if group_by and len(groups) < 2:
         raise DataError(f'every row has the same "{group_by}". Group by another column, or none.')
 
-    wanted = min(max(round(len(rows) * SHARE), 2), MOST) if len(rows) >= FEWEST_ROWS else 0
+    wanted = development_size(len(rows))
     held: set[int] = set()
     for members in random.Random(seed).sample(list(groups.values()), len(groups)):
         if len(held) < wanted and len(held) + len(members) <= 2 * wanted:

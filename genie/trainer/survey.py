@@ -121,6 +121,8 @@ def _form(spec: FieldSpec) -> str:
         form = "generated"
     elif spec.rewrites:
         form = "learnt rewrite"
+    elif spec.style:
+        form = "house style"
     else:
         form = "as written" if spec.field.type == "text" else spec.field.type
     return form + (f" ({spec.locale})" if spec.locale else "") + (", list" * spec.field.many)

@@ -6,12 +6,13 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.utils import HFValidationError, validate_repo_id
 
 from genie.errors import ModelError
-from genie.models import folder
-from genie.models.folder import Trained
 from genie.models.hardware import choose_device, has_bf16
 from genie.models.pretrained import fetch, load_t5
 from genie.models.t5_session import T5Network
 from genie.models.translator import Translator
+from genie.store import folder
+from genie.store.files import MANIFEST, MODEL, SELECTOR
+from genie.store.folder import Trained, TrainedRanker
 
 DEFAULT_MODEL = "google/flan-t5-base"
 # Leaves room for the question within the 512 tokens on which T5 was trained.
@@ -20,8 +21,8 @@ PROMPTED_WINDOW = 448
 
 def load_model(name: str | Path, device: str | None) -> Trained:
     chosen = choose_device(device)
-    place = _locate(name)
-    if (place / "config.json").is_file() and not (place / folder.MANIFEST).exists():
+    place = locate(name)
+    if (place / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
         model = Translator(network, vocabulary, "per-field", PROMPTED_WINDOW, tuned=False)
         trained = Trained("t5", model)
@@ -30,10 +31,20 @@ def load_model(name: str | Path, device: str | None) -> Trained:
     loaded = trained.model.network.to(chosen).eval().requires_grad_(False)
     if isinstance(loaded, T5Network) and has_bf16(chosen):
         loaded.use_bf16()
+    # The linear ranker is a few look-ups, which gain nothing from an accelerator.
+    if trained.selector and trained.selector.kind != "tfidf":
+        trained.selector.ranker.network.to(chosen)
     return trained
 
 
-def _locate(name: str | Path) -> Path:
+def load_summariser(name: str | Path, device: str | None) -> TrainedRanker:
+    chosen = choose_device(device)
+    trained = folder.load_ranker(locate(name))
+    trained.ranker.network.to(chosen)
+    return trained
+
+
+def locate(name: str | Path) -> Path:
     """The model's folder. Of a plain checkpoint on the Hub, it holds at least the config."""
     path = Path(name)
     if path.is_dir():
@@ -49,9 +60,9 @@ def _locate(name: str | Path) -> Path:
                 snapshot_download(name, allow_patterns=list(files), local_files_only=local_only)
             )
 
-        place = get(folder.MANIFEST, "config.json")
-        if (place / folder.MANIFEST).exists():
-            return get(folder.MANIFEST, folder.WEIGHTS, folder.TOKENIZER)
+        place = get(MANIFEST, "config.json")
+        if (place / MANIFEST).exists():
+            return get(MANIFEST, *MODEL, *SELECTOR)
         return place
 
     return fetch(name, download)

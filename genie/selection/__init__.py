@@ -1,0 +1,1 @@
+"""Rank a document's sentences, to read only those that matter or to summarise it."""

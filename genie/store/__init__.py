@@ -1,0 +1,1 @@
+"""Models on disk: the folder format, and loading by name."""

@@ -1,0 +1,86 @@
+"""How the neural rankers start, and their lessons: the same for selecting and for summarising."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
+
+from genie.errors import OptionError
+from genie.models.pretrained import load_encoder
+from genie.selection.bertsumext import BertSumExt
+from genie.selection.neural import MarkedRun, NeuralRanker
+from genie.selection.protocol import Marked
+from genie.selection.summarunner import SummaRunner
+from genie.text.sentences import encodable
+from genie.trainer.options import TrainOptions
+from genie.trainer.recipes import ENCODER_BASE, Recipe, encoder_rate, encoder_window, even_rates
+from genie.trainer.stream import Stream
+
+VOCABULARY, WIDTH = 12_000, 128
+RUN_TOKENS = 320
+# The chance that a run with no wanted sentence is a lesson. It then counts for the others too.
+IDLE_RUNS = 0.3
+
+
+class MarkedStream(Stream[int]):
+    """marked: gives the document with an index below `count`, which is labelled only if it is
+    reached."""
+
+    def __init__(
+        self, ranker: NeuralRanker, marked: Callable[[int], Marked], count: int, seed: str
+    ) -> None:
+        super().__init__(seed)
+        self.ranker, self.marked, self.count = ranker, marked, count
+
+    def epoch(self) -> Sequence[int]:
+        return range(self.count)
+
+    def lessons(self, item: int) -> list[MarkedRun]:
+        lessons = []
+        for lesson in self.ranker.lessons(self.marked(item)):
+            if lesson.labels.any():
+                lessons.append(lesson)
+            elif self.random.random() < IDLE_RUNS:
+                lessons.append(lesson._replace(weights=lesson.weights / IDLE_RUNS))
+        return lessons
+
+
+def prepare_ranker(
+    kind: str, texts: Iterable[str], outputs: int, options: TrainOptions
+) -> Recipe[NeuralRanker]:
+    if kind == "summarunner":
+        return _summarunner(texts, outputs, options)
+    return _bertsumext(outputs, options)
+
+
+def _summarunner(texts: Iterable[str], outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
+    tokenizer = Tokenizer(models.BPE(unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(strip_accents=False)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    trainer = trainers.BpeTrainer(
+        vocab_size=VOCABULARY, min_frequency=3, special_tokens=["[UNK]"], show_progress=False
+    )
+    tokenizer.train_from_iterator(map(encodable, texts), trainer)
+    network = SummaRunner(outputs, tokenizer.get_vocab_size(), WIDTH)
+    rate = options.learning_rate or 2e-3
+    rates = even_rates(network, rate) | {"position.weight": 5 * rate}
+    return Recipe(NeuralRanker(network, tokenizer), None, rates, 12_000, epochs=2, steps=400)
+
+
+def _bertsumext(outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
+    base = options.base or ENCODER_BASE
+    encoder, tokenizer = load_encoder(base)
+    if options.segments and getattr(encoder.config, "type_vocab_size", 0) < 2:
+        raise OptionError(f'"{base}" has no segment embeddings. Leave out --segments.')
+    encoder.get_input_embeddings().requires_grad_(False)
+    network = BertSumExt(
+        encoder,
+        outputs,
+        min(RUN_TOKENS, encoder_window(encoder)),
+        tokenizer.encode("").ids,
+        options.segments,
+        options.sentence_layers,
+    )
+    rate = options.learning_rate or encoder_rate(encoder) / 2
+    rates = even_rates(network, rate) | {"position.weight": 100 * rate}
+    rates |= {name: 10 * rate for name in rates if name.startswith("score.")}
+    return Recipe(NeuralRanker(network, tokenizer), base, rates, 2000, epochs=2, steps=300)

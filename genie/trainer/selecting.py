@@ -1,0 +1,193 @@
+"""Fit a sentence selector where documents are long, and set its thresholds on held-out rows."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from genie.architectures import RankerKind
+from genie.models.protocol import Model
+from genie.schema import FieldSpec
+from genie.selection.protocol import Marked, Ranker, Table
+from genie.selection.selector import Cut, Selector, union
+from genie.text.words import Span
+from genie.trainer.linear import LinearFit
+from genie.trainer.marking import SplitRow
+from genie.trainer.options import TrainOptions
+from genie.trainer.placing import PlacedRow
+from genie.trainer.rankers import MarkedStream, prepare_ranker
+from genie.trainer.site import Site
+
+FOLDS = 4
+# The share of a field's held-out values that its threshold keeps, and the room left below that.
+RECALL, SLACK = 0.96, 0.25
+# A selector is not used if it has too few rows to learn from, or would gain or keep too little.
+FEWEST_ROWS, MOST_READ, LEAST_RECALL, LEAST_PLACED = 20, 0.6, 0.93, 0.8
+# Repeats are skipped only if that lost none of at least so many held-out values.
+FEWEST_TO_SKIP = 100
+NEURAL_SHARE = 0.3
+
+
+class Guide(NamedTuple):
+    """What the selector makes of one training row."""
+
+    split: SplitRow
+    marked: Marked
+    scores: Table
+
+
+@dataclass(frozen=True)
+class Selection:
+    """guides: by the id of each long row. recall, share: of values and text, on held-out rows."""
+
+    selector: Selector
+    guides: dict[int, Guide]
+    recall: float
+    share: float
+
+    def sentences(self, row: PlacedRow, chance: random.Random, thinning: float) -> list[Span]:
+        """A row as the model will meet it, with its values, less a share of the idle sentences."""
+        split, marked, scores = self.guides[id(row)]
+        kept = set(np.flatnonzero(marked.labels.any(1)).tolist())
+        share = thinning * chance.random()
+        for index in union(self.selector.cuts, split.sentences, scores):
+            if chance.random() >= share:
+                kept.add(index)
+        return [split.spans[index] for index in sorted(kept or {0})]
+
+    def covers(self, row: PlacedRow) -> bool:
+        return id(row) in self.guides
+
+    def meant(self, row: PlacedRow, specs: Sequence[FieldSpec]) -> PlacedRow:
+        """The row without the places where a value's words stand for another reason."""
+        split, marked, scores = self.guides[id(row)]
+        likely = (marked.labels > 0) | (scores > [cut.threshold for cut in self.selector.cuts])
+        fields = {
+            spec.field.name: [
+                replace(one, spans=[s for s in one.spans if own[list(split.place(s))].any()])
+                for one in row.fields[spec.field.name]
+            ]
+            for spec, own in zip(specs, likely.T, strict=True)
+            if spec.field.name in row.fields
+        }
+        return replace(row, fields=fields)
+
+
+def fit_selector(
+    rows: Sequence[PlacedRow],
+    development: Sequence[PlacedRow],
+    specs: Sequence[FieldSpec],
+    model: Model,
+    options: TrainOptions,
+    site: Site,
+) -> Selection | None:
+    """A selector for rows that are longer than the model's window, if it serves."""
+    if options.selector == "none" or options.layout != "read-once":
+        return None
+    every = [row for row in (*rows, *development) if row.row.text.strip()]
+    sizes = {
+        id(row): len(model.vocabulary.encode(row.row.text[: 20 * model.window])) for row in every
+    }
+    if options.selector == "auto" and sum(sizes.values()) < 1.5 * model.window * len(sizes):
+        return None
+    if problem := _obstacle(every, specs):
+        site.display.say(f"Long texts are read whole, since {problem}.")
+        return None
+
+    kind: RankerKind = "tfidf" if options.selector == "auto" else options.selector
+    splits = [SplitRow(row, specs) for row in every]
+    linear = LinearFit([split.sentences for split in splits], len(specs))
+    indices = range(len(splits))
+    # A value may stand in many places. A first fit to all of them tells which the oracle takes.
+    linear.fit([split.every_place() for split in splits], indices)
+    marked = [s.oracle(scores) for s, scores in zip(splits, linear.scores(indices), strict=True)]
+    ranker: Ranker
+    if kind == "tfidf":
+        ranker, scores, held = linear.ranker, _cross_validated(linear, marked), splits
+    else:
+        count = len(every) - max(len(development), len(every) // 10)
+        ranker = _fit_neural(kind, marked[:count], options, site.briefly(NEURAL_SHARE))
+        scores, held = ranker.scores([split.sentences for split in splits]), splits[count:]
+
+    held_scores = scores[-len(held) :]
+    cuts = [_cut(held, held_scores, field) for field in range(len(specs))]
+    recall, share = measure(held, held_scores, cuts)
+    found = f"The {kind} selector keeps {recall:.1%} of held-out values in {share:.0%} of the text"
+    if options.selector == "auto" and (recall < LEAST_RECALL or share > MOST_READ):
+        site.display.say(f"{found}, so long texts are read whole.")
+        return None
+    site.display.say(f"{found}.")
+    guides = {
+        id(row): guide
+        for row, guide in zip(every, map(Guide, splits, marked, scores), strict=True)
+        if sizes[id(row)] > model.window
+    }
+    return Selection(Selector(kind, ranker, cuts), guides, recall, share)
+
+
+def measure(
+    splits: Sequence[SplitRow], scores: Sequence[Table], cuts: Sequence[Cut]
+) -> tuple[float, float]:
+    """The share of the placed values, and of the characters, in the sentences kept."""
+    held = values = read = length = 0
+    for split, table in zip(splits, scores, strict=True):
+        kept = union(cuts, split.sentences, table)
+        held += sum(split.held(field, kept) for field in range(len(cuts)))
+        values += sum(len(own or ()) for own in split.values)
+        read += sum(len(split.sentences[index]) for index in kept)
+        length += sum(map(len, split.sentences))
+    return held / max(values, 1), read / max(length, 1)
+
+
+def _obstacle(rows: Sequence[PlacedRow], specs: Sequence[FieldSpec]) -> str | None:
+    if len(rows) < FEWEST_ROWS:
+        return f"a selector needs {FEWEST_ROWS} rows"
+    for spec in specs:
+        name = spec.field.name
+        placed = [bool(one.spans) for row in rows for one in row.fields.get(name, ())]
+        if spec.options or spec.generates or sum(placed) <= LEAST_PLACED * len(placed):
+            return f"a selector cannot learn where {name!r} stands"
+    return None
+
+
+def _cross_validated(linear: LinearFit, marked: Sequence[Marked]) -> list[Table]:
+    """Each row's scores by a ranker that has not seen it. The last fit is to all the rows."""
+    indices = range(len(marked))
+    scores: dict[int, Table] = {}
+    for fold in range(FOLDS):
+        linear.fit(marked, [index for index in indices if index % FOLDS != fold])
+        scores |= zip(indices[fold::FOLDS], linear.scores(indices[fold::FOLDS]), strict=True)
+    linear.fit(marked, indices)
+    return [scores[index] for index in indices]
+
+
+def _fit_neural(kind: str, marked: Sequence[Marked], options: TrainOptions, site: Site) -> Ranker:
+    texts = (sentence for document in marked for sentence in document.sentences)
+    recipe = prepare_ranker(kind, texts, marked[0].labels.shape[1], options.for_selector())
+    stream = MarkedStream(recipe.model, marked.__getitem__, len(marked), str(options.seed))
+    site.fit(recipe, stream, score=None)
+    return recipe.model
+
+
+def _cut(splits: Sequence[SplitRow], scores: Sequence[Table], field: int) -> Cut:
+    own = [table[:, field] for table in scores]
+    # The score down to which one must read to meet each value. The best sentence is always read.
+    needs = [
+        np.inf if need == column.max() else need
+        for split, column in zip(splits, own, strict=True)
+        for places in split.values[field] or ()
+        for need in [max(column[list(place)].min() for place in places)]
+    ]
+    # One more value than was seen is counted as lost, which keeps a small sample cautious.
+    lost = max(int((1 - RECALL) * (len(needs) + 1)) - 1, 0)
+    lowest = sorted(needs)[lost] if needs else np.inf
+    # Whatever the ranker holds more likely than not is kept too.
+    plain = Cut(round(min(float(lowest), 0.0) - SLACK, 3))
+    skipping = Cut(plain.threshold, skip_repeats=True)
+    kept, kept_skipping = (
+        sum(s.held(field, cut.keep(s.sentences, c)) for s, c in zip(splits, own, strict=True))
+        for cut in (plain, skipping)
+    )
+    return skipping if kept_skipping == kept >= FEWEST_TO_SKIP else plain

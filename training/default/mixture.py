@@ -1,0 +1,100 @@
+"""Which sources teach the adapter, and how a slot becomes a question."""
+
+import random
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import cycle
+from pathlib import Path
+from typing import NamedTuple
+
+from genie.models.protocol import Lesson, Model, Target
+from genie.schema import Field, FieldSpec
+from genie.text.passages import Passage
+from genie.trainer.stream import Stream
+from training.public import prose, queries, records
+from training.samples import YES_NO, Sample, Slot
+from training.synthetic.documents import documents
+from training.synthetic.requests import requests
+
+ABSENT_SHARE = 0.4
+# Lists and choices are few among the slots, and hard, so they are asked more often.
+RARE_WEIGHT = 2
+
+
+class Source(NamedTuple):
+    """share: of the examples. as_list: how often a single value is asked for as a list."""
+
+    share: float
+    as_list: float
+    samples: Callable[[Path, int], Iterator[Sample]]
+
+
+def _corpus(folder: str, read: Callable[[Path], list[Sample]]) -> Callable[..., Iterator[Sample]]:
+    def samples(corpora: Path, seed: int) -> Iterator[Sample]:
+        every = read(corpora / folder)
+        return cycle(random.Random(seed).sample(every, len(every)))
+
+    return samples
+
+
+# SLURP and CORD are held out whole: see `held_out`.
+SOURCES = {
+    "documents": Source(0.26, 0.04, lambda _, seed: documents(seed)),
+    "requests": Source(0.3, 0.35, lambda _, seed: requests(seed)),
+    "snips": Source(0.13, 0.4, _corpus("snips", queries.snips)),
+    "sgd": Source(0.08, 0.15, _corpus("sgd", queries.sgd)),
+    "products": Source(0.08, 0.3, _corpus("products", records.products)),
+    "dart": Source(0.05, 0.1, _corpus("dart", records.dart)),
+    "docred": Source(0.07, 0.1, _corpus("re-docred", prose.docred)),
+    "squad": Source(0.03, 0.0, _corpus("squad2", prose.squad)),
+}
+
+
+class Mixture(Stream[str]):
+    """An epoch is a hundred examples, each a text and one of its fields."""
+
+    def __init__(self, model: Model, corpora: Path, without: Collection[str]) -> None:
+        super().__init__("mixture")
+        self.model, self.corpora = model, corpora
+        self._names = [name for name in SOURCES if name not in without]
+        self._samples: dict[str, Iterator[Sample]] = {}
+
+    def epoch(self) -> Sequence[str]:
+        return self.random.choices(self._names, [SOURCES[n].share for n in self._names], k=100)
+
+    def lessons(self, item: str) -> Sequence[Lesson]:
+        source = SOURCES[item]
+        if item not in self._samples:
+            # Seeded here, so that a resumed run goes on with other samples.
+            self._samples[item] = source.samples(self.corpora, self.random.getrandbits(32))
+        present = self.random.random() >= ABSENT_SHARE
+        for sample in self._samples[item]:
+            if slots := [slot for slot in sample.slots if slot.present == present]:
+                weights = [RARE_WEIGHT if slot.many or slot.choices else 1 for slot in slots]
+                [slot] = self.random.choices(slots, weights if present else None)
+                return self._lessons(sample.text, slot, self.random.random() < source.as_list)
+        return []
+
+    def _lessons(self, text: str, slot: Slot, as_list: bool) -> Sequence[Lesson]:
+        passage = Passage(text, self.model.vocabulary.words(text))
+        places = [passage.locate(span) for span in slot.spans]
+        quotes = [Target([quote]) for place in places if place and (quote := passage.trim(*place))]
+        if len(quotes) < len(places) or len(passage.ids) > self.model.window:
+            return []
+        targets = [Target((), option) for option in slot.chosen] if slot.choices else quotes
+        return self.model.lessons(passage, {FieldSpec(self._field(slot, as_list)): targets})
+
+    def _field(self, slot: Slot, as_list: bool) -> Field:
+        """The slot as a user might ask for it. The prompt reads `due_date` as `due date` anyway."""
+        chance = self.random
+        name = chance.choice(slot.names)
+        if slot.question and chance.random() < 0.15:
+            name = slot.question
+        elif not name.endswith("?"):
+            spellings = [name, name.title(), name.capitalize(), name.upper()]
+            [name] = chance.choices(spellings, [40, 5, 4, 1])
+        description = slot.description if chance.random() < 0.25 else None
+        if tuple(slot.choices) == YES_NO:
+            return Field(name, "boolean", description=description)
+        choices = chance.sample(slot.choices, len(slot.choices)) or None
+        many = slot.many or (as_list and not choices)
+        return Field(name, many=many, choices=choices, description=description)

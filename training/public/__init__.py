@@ -1,0 +1,1 @@
+"""Public corpora as samples for the default adapter. Each module credits its source."""
