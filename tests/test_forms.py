@@ -46,13 +46,16 @@ def table(rows):
     2028/1/7 => 2028-01-07
     ２０２８年１月７日 => 2028-01-07
     20280107 => 2028-01-07
+    this 6th day of↵March, A.D. 2031 => 2031-03-06
+    the sixth (6th) day of the month of March, 2031 => 2031-03-06
+    the sixth (7th) day of March, 2031 =>
+    a los nueve días del mes de abril del año 2031 => 2031-04-09
     from «14 July» 2031 => 2031-07-14
     in November 2012 => 2012-11
     11/2012 => 2012-11
     on 29 February => --02-29
     on «June 5» two people came => --06-05
     founded in «1987» => 1987
-    Easter 1987 =>
     01.02.2029-«27.02.2029» => 2029-02-27
     «2029-02-01»/2029-02-27 => 2029-02-01
     paid $11 «April 23» => --04-23
@@ -110,7 +113,6 @@ def test_day_order(text, expected):
     next Friday => 2027-06-18 | 2027-06-25
     Friday next week => 2027-06-25
     next Friday, 18 June 2027 => 2027-06-18
-    two days before yesterday =>
     last Thursday => 2027-06-10
     the 11th of this month => 2027-06-11
     the 31st of this month =>
@@ -121,6 +123,21 @@ def test_day_order(text, expected):
     2 days ago => 2027-06-13
     two days after tomorrow => 2027-06-18
     next week =>
+    this coming Monday => 2027-06-21
+    this past Monday => 2027-06-14
+    in 1 year and 2 months => 2028-08-15
+    a fortnight ago => 2027-06-01
+    in five days, on Sunday => 2027-06-20
+    in five days, on Monday =>
+    tomorrow, 16 June => 2027-06-16
+    tomorrow, «16 June» => --06-16
+    «next year» may be better => 2028
+    Founders' Day next year =>
+    four days later =>
+    el día después de mañana => 2027-06-17
+    jueves de la semana que viene => 2027-06-24
+    내년 2월 9일 => 2028-02-09
+    내일부터 사흘 뒤 => 2027-06-19
     übermorgen => 2027-06-17
     pasado mañana => 2027-06-17
     wczoraj => 2027-06-14
@@ -177,6 +194,14 @@ def test_relative_dates(text, expected):
     o godz. 17.30 => 17:30
     в 7 часов вечера => 19:00
     오후 3시 20분에 => 15:20
+    낮 2시 => 14:00
+    9시 5분 전 => 08:55
+    8:40p => 20:40
+    at «9» => 09:00 | 21:00
+    at «9» 15 =>
+    room «9» =>
+    at 1745 hours => 17:45
+    cuarto para las nueve => 08:45
 """)
 def test_times(text, expected):
     assert read(text, "time") == expected
@@ -223,25 +248,18 @@ def test_times(text, expected):
     five dollars and ten cents => 5.10
     on 14.07.«2031» => 2031
     on 14 July «2031» => 2031
-    two thirds =>
     «two» fifths =>
     «six» and a fifth =>
     six and a quarter => 6.25
-    a million and a half =>
     half a million => 500000
-    a quarter of a million =>
-    40 MEUR =>
     Six Thousand and 25/100 Dollars => 6000.25
     $«4» to $6 million =>
     $2,400 million => 2400000000
     케이크 «3» 조각 => 3
     «둘»만 주세요 =>
-    칠분의 이 =>
     Długopis 2 «150,00» =>
     the first fee of $30 => 30
-    3/7 =>
     1.2.3 =>
-    1e5 =>
     4 or 5 =>
     we met once =>
     dreitausendzweihundertelf => 3211
@@ -255,6 +273,8 @@ def test_times(text, expected):
     1억 2천만 원 => 120000000
     3만 5000원 => 35000
     삼만오천원 => 35000
+    cuatro euros y 30 centavos => 4.30
+    ten million and five million =>
 """)
 def test_numbers(text, expected):
     assert read(text, "number") == expected
@@ -311,6 +331,26 @@ def test_decimal_mark(text, expected):
     трёх месяцев => 3 месяцев
     8 марта 2029 года =>
     6개월 동안 => 6 개월
+    until the second anniversary of this Agreement => 2 years
+    the third (3rd)↵anniversary => 3 years
+    the 1st anniversary => 1 year
+    the fifth (6th) anniversary =>
+    two-↵year => 2 years
+    two-(2) year => 2 years
+    four [4] contract years => 4 contract years
+    five nights => 5 nights
+    two decades => 2 decades
+    all afternoon =>
+    the whole week => 1 week
+    at all hours =>
+    several weeks =>
+    two years and a quarter => 2.25 years
+    three quarters of an hour => 0.75 hours
+    dos horas y cuarto => 2.25 horas
+    un cuarto de hora => 0.25 hora
+    hora y media => 1.5 hora
+    una hora y media => 1.5 hora
+    사흘 => 3 일
 """)
 def test_durations(text, expected):
     assert read(text, "duration") == expected

@@ -8,14 +8,15 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
-from babel.dates import format_date, format_time
-from babel.numbers import format_currency, format_decimal
+from babel.dates import format_date, format_skeleton, format_time, format_timedelta
+from babel.numbers import format_compact_decimal, format_currency, format_decimal
 from babel.units import format_unit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from unicode_rbnf import RbnfEngine
 
 from genie.text.forms import KINDS, Conventions, Normaliser, kinds_of
+from genie.text.forms.vocabulary import TIME_UNITS
 
 seeded = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 locales = st.sampled_from(
@@ -45,8 +46,43 @@ def test_named_months_need_no_locale(day, locale, width):
 @seeded
 @given(st.times(), locales)
 def test_times(clock, locale):
-    text = format_time(clock, "short", locale=locale)
-    assert readings(text, "time", locale) == (f"{clock:%H:%M}",)
+    for width, form in (("short", "%H:%M"), ("medium", "%H:%M:%S")):
+        text = format_time(clock, width, locale=locale)
+        assert readings(text, "time", locale) == (f"{clock:{form}}",)
+
+
+@seeded
+@given(days, locales)
+def test_partial_dates(day, locale):
+    for skeleton, form in (("yMMMM", "%Y-%m"), ("MMMMd", "--%m-%d")):
+        text = format_skeleton(skeleton, day, locale=locale)
+        assert readings(text, "date", locale) == (f"{day:{form}}",)
+
+
+@seeded
+@given(st.integers(-30, 30).filter(bool), locales)
+def test_relative_days(count, locale):
+    today, offset = date(2027, 6, 15), timedelta(count)
+    text = format_timedelta(offset, "day", threshold=99, add_direction=True, locale=locale)
+    mention = Normaliser(text, Conventions(locale, today)).read(0, len(text), "date")
+    assert mention.readings == (str(today + offset),)
+
+
+@seeded
+@given(st.integers(11, 999), st.sampled_from([10**5, 10**8]), locales)
+def test_compact_numbers(count, size, locale):
+    text = format_compact_decimal(
+        count * size, format_type="long", locale=locale, fraction_digits=3
+    )
+    assert readings(text, "number", locale) == (str(count * size),)
+
+
+@seeded
+@given(amounts, locales, st.sampled_from(["USD", "EUR", "PLN", "RUB", "GBP", "CHF"]))
+def test_amounts_with_the_currency_spelt_out(amount, locale, currency):
+    locale = locale.replace("de_CH", "de_AT")  # Babel groups Swiss figures wrongly in this format
+    text = format_currency(amount, currency, locale=locale, format_type="name")
+    assert readings(text, "amount", locale) == (str(amount),)
 
 
 @seeded
@@ -64,7 +100,7 @@ def test_numbers_are_settled_by_their_locale_and_never_wrong_without(number, loc
 
 
 @seeded
-@given(st.integers(2, 999), locales, st.sampled_from(["year", "month", "week", "day", "hour"]))
+@given(st.integers(2, 999), locales, st.sampled_from(TIME_UNITS))
 def test_durations(count, locale, unit):
     text = format_unit(count, f"duration-{unit}", locale=locale)
     assert readings(text, "duration", locale) == (f"{count} {text.lstrip('0123456789').strip()}",)
@@ -81,7 +117,8 @@ def test_spelt_numbers(language):
 PIECES = (
     "0|1|12|31|2028|1.234|5,50|٣|½| | |\n|-|/|.|,|:|(|)|'|_|$|EUR|%|k|m|may|March|mars|th|of|one|"
     "twenty|second|hundred|million|point|and|a|half|past|to|pm|noon|h|days|ago|in|next|Friday|"
-    "tomorrow|next year|this month|년|월|시|만|이|삼|원|tausend|İ|ß|ﬁ|🧾|\u0301|\ud800"
+    "tomorrow|next year|this month|년|월|시|만|이|삼|원|tausend|İ|ß|ﬁ|🧾|\u0301|\ud800|"
+    "thirds|over|^|e|⅔|분의|Easter|last|the|after|anniversary|nights|이틀|dollars|MEUR|at"
 )
 
 

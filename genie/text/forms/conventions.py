@@ -61,6 +61,7 @@ class Habits:
     language: str = ""
     order: str = ""
     decimal: str = ""
+    country: str = ""
 
 
 @cache
@@ -78,7 +79,7 @@ def habits(name: str) -> Habits | None:
     )
     if locale.language == "en" and not locale.territory:
         order = ""
-    return Habits(locale.language, order, get_decimal_symbol(locale))
+    return Habits(locale.language, order, get_decimal_symbol(locale), locale.territory or "")
 
 
 def currency_habits(code: str) -> Habits:

@@ -17,7 +17,7 @@ _UNSETTLED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FRACTION = pattern(r"""
     [ ]? (?P<glyph>[¼½¾]) | [ -]{1,2} (?P<top>[1357]) / (?P<bottom>[248]) (?![\d/])
     | [\s-] (?: and [\s-] (?:(?:a|one)[\s-])? (?:half|(?P<quarter>quarter)) | et\sdemie? ) \b
-    | \s y \s medi[oa] \b | \s and \s (?P<cents>\d\d|no) /100 \b
+    | \s y \s (?:medi[oa]|(?P<cuarto>cuarto)) \b | \s and \s (?P<cents>\d\d|no) /100 \b
 """)
 _DECIMALS = pattern(rf"\s (?:{POINTS}) (?:\s (?:N_*|oh\b))+")
 _DIGIT = re.compile(r"N|\boh")
@@ -63,8 +63,11 @@ def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
     if part["top"]:
         extra = Decimal(part["top"]) / Decimal(part["bottom"])
     else:
-        extra = Decimal(unicodedata.numeric(part["glyph"] or ("¼" if part["quarter"] else "½")))
+        spelt = "¼" if part["quarter"] or part["cuarto"] else "½"
+        extra = Decimal(unicodedata.numeric(part["glyph"] or spelt))
     # "A million and a half" adds half a million, not a half.
+    if re.search(r"(?:dozen|docena)s?$", page.folded[start:end]):
+        return [], part.end()
     return [value + extra for value in values if value % 1000 or not value], part.end()
 
 

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from functools import partial
 
 from genie.errors import OptionError
 from genie.text.forms import dates, durations, figures, numbers, times
+from genie.text.forms.asked import read_asked
+from genie.text.forms.asked_dates import read_date
 from genie.text.forms.conventions import Conventions
+from genie.text.forms.date_parts import YEAR, iso
 from genie.text.forms.document import Document
 from genie.text.forms.labels import label_kinds
 from genie.text.forms.page import Mention, Page
@@ -22,14 +26,15 @@ _FINDERS: dict[str, tuple[str, Callable[[Page, Document], list[Mention]]]] = {
     "time": (times.ROLES, times.find_times),
     "number": (numbers.ROLES, numbers.find_numbers),
     "amount": (numbers.ROLES, partial(numbers.find_numbers, money=True)),
-    "duration": (numbers.ROLES, durations.find_durations),
+    "duration": (durations.ROLES, durations.find_durations),
 }
 NUMERIC = ("number", "amount")
 # Longer than any one value, so that a window around a quote holds the whole of it.
 _MARGIN = 200
-_FIGURE = re.compile(r"\d|[NOS]_*")
+_FIGURE = re.compile(r"\d|[NOSF]_*")
+_SHARE_OF = re.compile(r"\s(?:of|de)\s(?:C_*\s?)?[\dN]")
 _ZONE = re.compile(r"(?:[+-]\d\d:?\d\d|(?:utc|gmt)\s?[+-]\d\d?)\b")
-_SHIFT = pattern(r"[DW]_*+ '? \s ~ (?:after|before|from|following|prior|since|of) \b")
+_SHIFT = pattern(r"[DW]_*+ '? \s ~ (?:after|before|from|following|prior|since|of|despues|antes) \b")
 _BARE = re.compile(r"(?P<lead>\D*?)(?P<figure>\d(?:[\d/ .,]{0,40}\d)?)(?P<tail>\D*)")
 
 
@@ -51,11 +56,20 @@ class Normaliser:
 
         None if there is none, or several different ones, or it cannot be read with certainty.
         """
+        return self._read(start, end, kind, is_asked=True)
+
+    def _read(self, start: int, end: int, kind: str, is_asked: bool) -> Mention | None:
+        """is_asked: the kind is certain, so the quote may be read in ways that presume it."""
         base = max(0, start - _MARGIN)
         page, found = self._find(self._text[base : end + _MARGIN], kind)
         start, end = start - base, min(end - base, len(page.text))
         touched = [m for m in found if m.start < end and start < m.end and start < end]
-        mention = self._only(page, start, end, kind, touched)
+        mention = self._only(page, start, end, kind, list(touched))
+        if is_asked and start < end and not (mention and _covers(mention, start, end)):
+            asked = read_asked(page, start, end, kind, touched, self._document)
+            # It must account for all that the search found in the quote.
+            if asked and all(_covers(asked, one.start, one.end) for one in touched):
+                mention = mention if mention and _covers(mention, asked.start, asked.end) else asked
         return mention and replace(mention, start=mention.start + base, end=mention.end + base)
 
     def read_or_assume(self, start: int, end: int, kind: str, locale: str | None) -> Mention | None:
@@ -70,7 +84,9 @@ class Normaliser:
 
     def auto(self, label: str, start: int, end: int) -> tuple[str, Mention] | None:
         """The kind and the value, where the label and the quote both say that it is one."""
-        found = [(kind, m) for kind in label_kinds(label) if (m := self.read(start, end, kind))]
+        # A label is too little to make a number of "3/4" or "half".
+        reads = ((k, self._read(start, end, k, k not in NUMERIC)) for k in label_kinds(label))
+        found = [(kind, mention) for kind, mention in reads if mention]
         for kind, mention in found:
             # A label that asks for a date and a time must not lose either.
             rivals = [m for other, m in found if {kind, other} == {"date", "time"}]
@@ -91,12 +107,15 @@ class Normaliser:
         """The one value among those that a quote touches, if it accounts for the quote."""
         # In "next Friday, 6 March" the weekday only repeats the date.
         named = [m for m in touched if "W" not in page.mask[m.start : m.end]] or touched
+        if kind == "date":  # as does the date in "tomorrow, 6 March"
+            days = {f"-{m.readings[0][4:]}" for m in named if len(m.readings) == 1}
+            named = [m for m in named if m.readings[0] not in days]
         if len({_identity(mention, kind) for mention in named}) != 1:
             return self._bare(page, start, end, kind, bool(touched))
         mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
         if kind in NUMERIC and _is_column(page, start, end, mention):
             return None
-        if kind == "date" and _SHIFT.search(page.mask, start, mention.start):
+        if kind == "date" and _is_other_date(page, start, end, mention):
             return None
         if _has_other_figures(page, start, end, kind, touched):
             if kind in NUMERIC:
@@ -115,11 +134,12 @@ class Normaliser:
         if not set(words) <= function_words(LANGUAGES) | {"C", "D", "U", "r"}:
             return None
         figure, (start, end) = match["figure"], match.span("figure")
-        before, after = page.folded[max(0, start - 2) : start], page.folded[end : end + 2]
-        is_whole = not (re.search(r"\d[.,/]?$|-$", before) or re.match(r"[.,/-]?\d", after))
+        is_whole = page.is_whole(start, end)
         readings: tuple[str, ...] = ()
         if kind == "date" and is_whole and not several:
-            readings = dates.bare_date(figure, self._document)
+            is_year = re.fullmatch(YEAR, figure)
+            is_day = len(figure) < 3  # a day number is one only with its words
+            readings = (figure,) if is_year else () if is_day else read_date(figure, self._document)
         elif kind in NUMERIC and is_whole and figures.SPACED.fullmatch(figure):
             readings = tuple(figures.read_figure(figure))
         elif kind in NUMERIC and re.fullmatch(r"[12]\d{3}", figure):
@@ -147,6 +167,26 @@ class Normaliser:
         return sum(word not in common for word in re.findall(r"\w+", rest)) <= 1
 
 
+def _covers(mention: Mention, start: int, end: int) -> bool:
+    return mention.start <= start and end <= mention.end
+
+
+def _is_other_date(page: Page, start: int, end: int, mention: Mention) -> bool:
+    """Whether the quote's other words name a date that is not the mention's."""
+    if _SHIFT.search(page.mask, start, mention.start):
+        return True
+    own = page.mask[mention.start : mention.end]
+    rest = f"{page.mask[start : mention.start]} {page.mask[mention.end : end]}"
+    if len(mention.readings[0]) < 10:
+        # "Founders' Day next year" is a day, and not the year.
+        return own[0] == "R" and bool(re.search(r"\bD__\b|[일날절]\s*$", rest))
+    # "In three days, on Friday" is neither if they disagree. A date in full outweighs a weekday.
+    weekdays = {page.meanings[start + m.start()] for m in re.finditer("W", page.mask[start:end])}
+    is_counted = "M" not in own and re.search("[DEFR]", own) and "월" not in own
+    days = {date.fromisoformat(reading).weekday() for reading in mention.readings}
+    return bool(is_counted and weekdays - days)
+
+
 def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[Mention]) -> bool:
     """Whether a quote has a number outside these mentions, as a range or a fraction does."""
     spans = [(mention.start, mention.end) for mention in known]
@@ -155,7 +195,8 @@ def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[
     covered = {index for span in spans for index in range(*span)}
     for figure in _FIGURE.finditer(page.mask, start, end):
         # "The first payment" and "une durée" count nothing.
-        is_ordinal = figure[0][0] == "O" and kind != "date"
+        is_share = _SHARE_OF.match(page.mask, figure.end(), end)
+        is_ordinal = figure[0][0] == "O" and kind != "date" and not is_share
         is_article = figure[0][0] == "N" and numbers.ARTICLE.fullmatch(page.folded, *figure.span())
         if figure.start() not in covered and not is_ordinal and not is_article:
             return True
@@ -181,7 +222,7 @@ def kinds_of(value: str) -> tuple[str, ...]:
         return ("time",)
     if parts := re.fullmatch(r"(?:([0-9]{4})|-)-([0-9]{2})(?:-([0-9]{2}))?", value):
         year, month, day = (None if part is None else int(part) for part in parts.groups())
-        return ("date",) if dates.iso(year, month or 0, day) else ()
+        return ("date",) if iso(year, month or 0, day) else ()
     if len(value) < _MARGIN and re.match(r"[0-9.]+ \w", value):
         found = Normaliser(value, Conventions("en")).mentions("duration")
         # "2 year" names a duration as plainly as "2 years" does.

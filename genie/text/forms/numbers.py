@@ -9,18 +9,18 @@ from genie.text.forms import figures
 from genie.text.forms.document import Document, is_currency
 from genie.text.forms.page import Mention, Page, add_up
 from genie.text.forms.phrases import pattern
-from genie.text.forms.vocabulary import CENT
+from genie.text.forms.words import CENT
 
 ROLES = "SNDCUO"
 _NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d++|\xa0\d{3}(?!\d))*+|N_*+|[¼½¾]")
 _LETTER = re.compile(r"(\s?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
 _SCALED_RANGE = pattern(r"~ (?:-|to|and|or|bis|a|do) ~ (?:C_*)? \d[\d.,]{0,6} ~ S")
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
+IN_THOUSANDS = r"[kmtb](?:eur|usd|gbp|chf|sek|nok|dkk|aud|cad|nzd|pln|czk|huf|rub|jpy|cny|inr)"
 # Part of a date, a time, a fraction, a power or a code; not a number in itself.
-_IN_THOUSANDS = r"[kmt](?:eur|usd|gbp|chf|sek|nok|dkk|aud|pln)"
-_BOUND_BEFORE = pattern(rf"(?: \d[/:⁄^] | \d[e^][+-]? | 분의\s? | \b{_IN_THOUSANDS}\s? ) \Z")
+_BOUND_BEFORE = pattern(rf"(?: \d[/:⁄^] | \d[e^][+-]? | 분의\s? | \b{IN_THOUSANDS}\s? ) \Z")
 _BOUND_AFTER = pattern(rf"""
-    [/:⁄^]\d | e[+-]?\d | [²³⅐-⅞] | [ ]\d\d?/\d\d?(?![\d/]) | \s?분의 | \s?{_IN_THOUSANDS}\b
+    [/:⁄^]\d | e[+-]?\d | [²³⅐-⅞] | [ ]\d\d?/\d\d?(?![\d/]) | \s?분의 | \s?{IN_THOUSANDS}\b
     | \s (?: and\sa\shalf | y\smedi[oa] | et\sdemi )
 """)
 _PART_BEFORE = pattern(rf"""
@@ -30,18 +30,19 @@ _PART_BEFORE = pattern(rf"""
 _HALF_BEFORE = re.compile(r"\bhalf[\s-](?:a[\s-])?\Z")
 _PART_AFTER = pattern(r"""
     (?: \s (?:and|y|con|et) \s \w+ )? [\s-]{1,3} (?: half | halves | quarters? | medios? | tercios?
-    | cuartos? | tiers | quarts | [a-z]{1,30}(?:avo|esim[oa])s? | [a-z]{2,8}(?:red|and|ion)ths? ) \b
+    | cuartos? | tiers | quarts | (?!centavo) [a-z]{1,30}(?:avo|esim[oa])s?
+    | [a-z]{2,8}(?:red|and|ion)ths? ) \b
 """)
 _ORDINAL_AFTER = pattern(r"(?: \s (?:and|y|con|et) \s (?:a|N_*) )? [\s-]{1,3} O")
 _CURRENCY_BEFORE = re.compile(r"(?P<unit>C_*)[ \t\xa0]{0,8}(?P<inside>[-(]?)\Z")
 _UNIT_AFTER = pattern(
-    r"(?:[.,]-{1,2}|(?<=_)\.)? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUD]_*)"
+    r"(?:[.,]-{1,2}|(?<=_)\.)? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUDE]_*)"
 )
 _MINUS = re.compile(r"(?:(?<![\w)%.,/-])-|\b(?:minus|negative|минус|마이너스)\s)\Z")
 _TRAILING_MINUS = re.compile(r"-(?![ ]?[\w-])")
 _CENTS = pattern(r"~ C_* ~ (?:and\s|y\s|con\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
-_OPENING = pattern(r"~ \( ~ (?:C_*~)?")
-_CLOSING = pattern(r"~ \)")
+_OPENING = pattern(r"-? ~ [(\[] ~ (?:C_*~)?")
+_CLOSING = pattern(r"~ [)\]]")
 ARTICLE = re.compile("un[ea]?|eine?[mnrs]?(?<!eins)")
 
 
@@ -141,6 +142,13 @@ def _unit_after(page: Page, end: int) -> tuple[str | None, str | None]:
     return page.text[start:stop], page.meanings[start]
 
 
+def unit_beside(page: Page, start: int, end: int) -> str | None:
+    before = _CURRENCY_BEFORE.search(page.mask, max(0, start - 40), start)
+    if before and _is_prefix(page, before):
+        return page.text[slice(*before.span("unit"))]
+    return _unit_after(page, end)[0]
+
+
 def _is_grouped(figure: str, document: Document) -> bool:
     """Whether plain spaces group one number: "2 100.00" may be a quantity and a price."""
     if " 0" in figure or "," in figure:
@@ -155,16 +163,27 @@ def _scaled(
     parts, end = figures.scale_words(page, end)
     if not parts and (letter := _LETTER.match(page.text, end)):
         priced = priced or _unit_after(page, letter.end())[1] is not None
-        if priced or letter[0] in ("k", "K", "M"):
+        is_billions = letter[0] in ("b", "B") and any(count % 1 for count in counts)
+        if priced or is_billions or letter[0] in ("k", "K", "M") or letter[0][1:] == "k":
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
         elif money or letter[2].isupper() or not _unit_after(page, end)[0]:
             # "5m" may be metres or millions.
             return [], end
+    if not parts and page.text[end : end + 1] in ("G", "T") and _is_prefix_letter(page, end):
+        if not (priced and page.text[end] == "T"):
+            return [], end
+        parts, end = [("S", 10**12)], end + 1
     if not parts:
         # The "5" of "5 to 10 million" is five million or five.
         return [] if _SCALED_RANGE.match(page.mask, end) else counts, end
     totals = (add_up([("N", count), *parts]) for count in counts)
     return [Decimal(total).normalize() for total in totals if total is not None], end
+
+
+def _is_prefix_letter(page: Page, end: int) -> bool:
+    """Whether the letter of "10G" may be giga: grams are a capital only in text in capitals."""
+    around = page.text[max(0, end - 40) : end + 40]
+    return not page.text[end + 1 : end + 2].isalpha() and not re.search("[A-Z]{3}", around)
 
 
 def _is_cents(page: Page, cents: re.Match[str], values: list[Decimal]) -> bool:

@@ -54,6 +54,11 @@ class Page:
             return None
         return int(found) if found.isdecimal() else self.meanings[match.start(group)]
 
+    def is_whole(self, start: int, end: int) -> bool:
+        """Whether no figure goes on beyond these offsets."""
+        before, after = self.folded[max(0, start - 2) : start], self.folded[end : end + 2]
+        return not (re.search(r"\d[.,/]?$|-$", before) or re.match(r"[.,/-]?\d", after))
+
     def _german_compounds(self) -> Iterator[_Mark]:
         for word in _GERMAN_COMPOUND.finditer(self.folded):
             words = [part for part in _GERMAN_PARTS.split(word[0]) if part]
@@ -117,12 +122,16 @@ class Page:
 def add_up(parts: Sequence[tuple[str, Any]]) -> int | Decimal | None:
     """The number that counts and scale words (role S) spell, or None if there is no such one."""
     terms: list[Any] = []
+    scales: dict[int, int] = {}
     for role, value in parts:
         if role == "S":
             counts = []
             is_simple = len(parts) == 2 and parts[0][0] == "N"  # "1,500 thousand"
             while terms and (is_simple or terms[-1] < max(value, 100)):
                 counts.append(terms.pop())
+            scales[len(terms)] = value
+            if scales.get(len(terms) - 1) == value >= 1000:  # "ten million and five million"
+                return None
             value *= sum(counts) if counts else 1
         # "Two hundred" has room for "five"; "twenty" has none for "thirty".
         if terms and (not value or not terms[-1] or terms[-1] % 10 ** len(str(int(value)))):

@@ -7,6 +7,7 @@ Text is folded to lower case, so capitals are free to stand for the roles of kno
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 Entry = tuple[str, str, Any]
@@ -39,7 +40,7 @@ _FOLDS.update(
         for chars, folded in {
             "\xa0\u2007\u2009\u202f": "\xa0",
             "’‘ʼ´`٬": "'",
-            "−": "-",
+            "−⁻": "-",
             "٫": ".",
             "łŁ": "l",
             "_＿…": " ",
@@ -59,6 +60,7 @@ def fold(text: str) -> str:
     return text.translate(_FOLDS)
 
 
+@cache
 def pattern(source: str) -> re.Pattern[str]:
     """A verbose pattern in which "~" is optional white space, bounded to keep searches linear."""
     return re.compile(source.replace("~", rf"\s{{0,{_MAX_GAP}}}+"), re.VERBOSE)

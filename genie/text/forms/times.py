@@ -8,23 +8,27 @@ from genie.text.forms.phrases import pattern
 
 ROLES = "TPNDMW"
 _START = r"(?<![\d+])(?<!\d[.,:/])(?<!:\d\d:\d\d-)"
+# How any form may begin, which is far quicker to test for than the forms are.
+_FIRST = r"(?=[\dNTP]|a\s[hq]|hal|qua|vie|cua)"
 _HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
 _MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
 _CLOCK = r"(?P<clock> ~ (?:o[\x22']?[ ]?clock|uhr|en\spunto)\b )"
 _BEFORE = r"(?: (?<!good\s) (?P<before>P_*+) ,? ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
 _WHICH_DAY = r"(?: (?:on|next|this|that|tomorrow|yesterday|W_*+) \s ){0,3}"
-_AFTER = rf"(?: ~ {_WHICH_DAY} (?P<after>[PT]_*+) (?: \s P_*+ )? )?"
+_AFTER = rf"""(?: (?<=:\d\d) (?P<letter>[ap]) \b
+    | (?:-?ish\b)? ~ {_WHICH_DAY} (?P<after>[PT]_*+) (?: \s P_*+ )? )?"""
 _HOURS = r"(?: ~ (?:(?P<unit>D_*+)|h\b) )?"
 # Each form, and whether it is a time with no "pm", "o'clock" or the like to say so.
 _FORMS = [
-    (pattern(f"{_BEFORE} {_START} (?:{source}) {_AFTER}"), is_plain)
+    (pattern(f"{_FIRST} {_BEFORE} {_START} (?:{source}) {_AFTER}"), is_plain)
     for source, is_plain in (
         (
             rf"""(?P<hour>\d\d?) [ ]?:[ ]? (?P<minute>\d\d) (?::(?P<second>\d\d)(?:\.\d{{1,9}})?)?
             (?!:?\d) {_CLOCK}?""",
             True,
         ),
-        (rf"(?P<hour>\d\d?) \. (?P<minute>\d\d) (?![.,]?\d) {_CLOCK}?", False),
+        (rf"(?P<hour>\d\d?) \. (?P<minute>\d\d) (?![.,]?\d) {_CLOCK}? {_HOURS}", False),
+        (r"(?P<hour>[01]\d|2[0-3]) (?P<minute>[0-5]\d) ~ (?P<unit>D_*+)", False),
         (r"(?P<hour>0?\d|1[0-2]) (?P<minute>\d\d) (?=~P)", False),
         (
             rf"""{_HOUR} {_CLOCK}? {_HOURS}
@@ -32,15 +36,17 @@ _FORMS = [
             False,
         ),
         (
-            rf"""(?: (?:a\s)? (?P<part>half|quarter|viertel) | {_MINUTE} (?P<minutes>~D_*+)? )
-            [\s-]~ (?: past|after|nach | (?P<back>to|till?|before|vor) ) [\s-]~
+            rf"""(?: (?:a\s|N_\s)? (?P<part>half|quarter|viertel|cuarto)
+            | {_MINUTE} (?P<minutes>~D_*+)? )
+            [\s-]~ (?: past|after|nach | (?P<back>to|till?|before|vor|para\slas?) ) [\s-]~
             {_HOUR} (?!:\d) {_CLOCK}?""",
             True,
         ),
         (rf"(?P<back>(?P<part>halb)) \s {_HOUR} {_CLOCK}?", True),
         (
-            rf"""{_HOUR} {_HOURS} \s (?: y|et | (?P<back>menos|moins(?:\sle)?) ) \s
-            (?: (?P<part>media|demie?|cuarto|quart)\b | {_MINUTE} (?P<loose>) )""",
+            rf"""{_HOUR} {_HOURS} (?: ~ (?P<within>P_*+) )?
+            \s (?: y|et | (?P<back>menos|moins(?:\sle)?) ) \s
+            (?: (?P<part>media|demie?|cuarto|quart)\b | {_MINUTE} (?P<loose>) (?:\sD_____+)? )""",
             True,
         ),
     )
@@ -49,6 +55,7 @@ _SUFFIXED = pattern(r"""
     (?P<hour>\d\d?) (?:
         [ ]?h[ ]? (?P<minute>\d\d) (?![.,:]?\d|[ ]?m) | h\b
         | ~ [시時](?!간) (?: ~ (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)?
+                             (?P<back>~전(?!에|까))?
                            | ~ (?P<part>반) )?
     )
 """)
@@ -56,8 +63,12 @@ _UNTIL = pattern(r"~ (?:-|to|until|and) ~ (?P<hour>\d\d?) (?::\d\d)? ~ (?P<perio
 _MONTH_BEFORE = re.compile(r"M_*\.?\s\Z")
 _PERIOD_BEFORE = pattern(r"(?P<before>P_*+) ~ \Z")
 _PERIOD_AFTER = pattern(r"~ (?P<after>P_*+)")
-_INTRODUCED = re.compile(r"\b(?:at|um|a las?|a|vers|godz\.?|godzinie|godzina|o|в)\s\Z")
+_INTRODUCED = re.compile(r"\b(?:at|around|um|las?|a|vers|godz\.?|godzin[ai]e?|o|в)\s\Z")
 _UNREAD = re.compile(r"\s(?:menos|moins|y media|y cuarto|et demie?|et quart)\b")
+_BARE = pattern(r"""
+    (?:[a-z]{1,6}\s){0,2} (?P<hour>\d\d?|N_*+) (?: (?P<ish>-?ish) | (?<=_) [ -] (?P<minute>N_*+) )?
+""")
+_GOES_ON = pattern(r"[.,:/-]?\w | \s (?:(?:y|menos|to|and)\s)? [\dND]")
 _QUARTERS = ("quarter", "viertel", "cuarto", "quart")
 
 
@@ -78,10 +89,29 @@ def find_times(page: Page, document: Document) -> list[Mention]:
         elif after := _PERIOD_AFTER.match(page.mask, end):
             end, period = after.end(), page.value(after, "after")
         minute = 30 if match["part"] else int(match["minute"] or match["korean"] or 0)
+        minute = -minute if match["back"] else minute
         twelve = "시" in match[0] and match["hour"][0] != "0"
         readings = _readings(int(match["hour"]), minute, match["second"], period, twelve)
         found.append(Mention(start, end, readings))
     return longest(found, len(page.text))
+
+
+def bare_hour(page: Page, start: int, end: int) -> Mention | None:
+    """A time with little to say so but that one was asked for: "at 7", "9ish", "seven thirty"."""
+    match = _BARE.fullmatch(page.mask, start, end)
+    if not match or _GOES_ON.match(page.mask, end):
+        return None
+    start, hour, minute = (
+        match.start("hour"),
+        page.value(match, "hour"),
+        page.value(match, "minute"),
+    )
+    is_introduced = _INTRODUCED.search(page.folded, max(0, start - 10), start)
+    if not (is_introduced or match["ish"] or (minute or 0) > 9):
+        return None
+    periods = ("am", "pm") if 1 <= hour <= 12 and match["hour"][0] != "0" else (None,)
+    readings = (r for period in periods for r in _readings(hour, minute or 0, None, period, False))
+    return Mention(start, end, found) if (found := tuple(readings)) else None
 
 
 def _read(
@@ -108,6 +138,7 @@ def _read(
     if parts.get("part"):
         minute = 15 if parts["part"] in _QUARTERS else 30
     is_bare_to = "minutes" in parts and parts["back"] and not (parts["minutes"] or parts["part"])
+    is_bare_to = is_bare_to and not parts["back"].startswith("para")
     if is_bare_to and (parts["minute"].isdecimal() or minute not in (5, 10, 20, 25)):
         return None  # "9 to 5" is a range, and "two to three" a guess
     if minute > 59 or _UNREAD.match(page.folded, match.end()):
@@ -122,6 +153,9 @@ def _read(
 def _period(page: Page, match: re.Match[str]) -> str | None:
     """The part of the day that stands beside a time, or that its range ends in."""
     period = page.value(match, "hour" if match["hour"].startswith("T") else "after")
+    if match["letter"]:
+        return f"{match['letter']}m"
+    period = page.value(match, "within") if period is None else period
     if isinstance(period, int):  # noon or midnight
         return "pm" if period else "am"
     # A Latin "pm" before a figure is the end of something else.
@@ -142,6 +176,8 @@ def _readings(
     if period is None:
         # A bare "half past five" is seldom meant of the small hours.
         hours = [hour, hour + 12] if twelve and 1 <= hour <= 6 else [hour]
+    elif period == "noonday":
+        hours = [hour + 12 if hour < 7 else hour]
     elif hour > 12 or hour == 0:
         hours = [] if hour > 12 and period in ("am", "morning") else [hour]
     elif hour == 12:

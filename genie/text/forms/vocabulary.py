@@ -4,7 +4,8 @@ The roles, as letters in a mask:
 
     N  cardinal    O  ordinal     S  scale word    C  currency       U  unit of measure
     M  month       W  weekday     R  relative day  D  unit of time   P  part of the day
-    T  noon or midnight           X  this, next or last
+    T  noon or midnight           X  this, next or last              F  a count of days in one word
+    E  a unit that only durations have, as "nights" and "decades"
 """
 
 import re
@@ -14,92 +15,16 @@ from importlib import import_module
 from typing import Any
 
 from genie.text.forms.phrases import Entry, Phrases, fold
+from genie.text.forms.words import EXTRA, FUNCTION_WORDS
 
-# The libraries list no function words. These tell languages apart and are never units.
-FUNCTION_WORDS = {
-    "en": "the of and to in is are was were for on at by with from this that will be it we you "
-    "a an as or has have shall not within until",
-    "de": "der die das und ist sind von vom bis zum zur mit fur den dem des am um im wir nicht "
-    "wird auf bei uhr in an was betragt",
-    "fr": "le la les de des du et est sont pour dans au aux avec nous vous sur par que en a il ce",
-    "es": "el la los las de del y es son para por con en que al se hasta a su",
-    "pl": "i w z na do od jest sie nie oraz dla przez za o po to ze wynosi",
-    "ru": "и в с на по до от не за для что о",
-    "ko": "",
-}
 LANGUAGES = tuple(FUNCTION_WORDS)
-CENT = "cent"
-"""What stands for a currency's code in the name of its hundredth part."""
 TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
+_RARE_UNITS = ("century", "decade", "night")
 _MEASURES = ("length", "mass", "volume", "area", "digital", "power", "energy", "speed")
 # Only these are known by a bare noun: rarer currencies are called "sum", "real" or "mark".
 _MAJOR = "USD EUR GBP JPY CNY CHF PLN RUB KRW INR MXN SEK UAH MYR IDR".split()  # noqa: SIM905
 # A noun with several countries, or several meanings, says nothing of the document's country.
 _SHARED = ("USD", "GBP", "KRW", "CHF", "INR", "MXN", "SEK")
-
-# What the libraries lack, as {(role, meaning): phrases}.
-_EXTRA: dict[str, dict[tuple[str, Any], str]] = {
-    "en": {
-        ("S", 100): "hundred",
-        ("S", 10**5): "lakh|lakhs",
-        ("S", 10**6): "mn|mln|mil|mio|millions",
-        ("S", 10**7): "crore|crores",
-        ("S", 10**9): "bn|bln|billions",
-        ("S", 10**12): "tn|trn",
-        ("S", 12): "dozen|dozens|doz",
-        ("N", 0): "nought|naught",
-        ("C", CENT): "cent|cents|pence",
-        ("C", ""): "$|¥|¢|rs|rs.|kr|s$|c$|bucks|円|元",
-        ("C", "USD"): "us$|us $|u.s. $",
-        ("C", "MYR"): "rm",
-        ("C", "IDR"): "rp|rp.",
-        ("C", "CZK"): "kč",
-        ("U", None): "%|percent|per cent|lbs",
-        ("D", ("hour", "en")): "h",
-        ("D", ("month", "en")): "mos",
-        ("P", "am"): "am|a.m|a.m.|a. m.",
-        ("P", "pm"): "pm|p.m|p.m.|p. m.",
-        ("P", "night"): "tonight|in the night",
-        ("T", 12): "midday",
-        ("R", ("day", 0)): "tonight|this morning|this afternoon|this evening",
-        ("X", 0): "this|coming|this coming|upcoming|this upcoming",
-        ("X", 1): "next",
-        ("X", -1): "last|past|this past|previous",
-    },
-    "de": {
-        ("S", 100): "hundert",
-        ("D", ("day", "de")): "Werktage|Werktagen|Arbeitstage|Arbeitstagen|"
-        "Kalendertage|Kalendertagen",
-        ("X", 0): "diesen|kommenden",
-        ("X", 1): "nächsten",
-        ("X", -1): "letzten",
-    },
-    "fr": {("S", 100): "cent|cents", ("X", 0): "ce", ("X", 1): "prochain", ("X", -1): "dernier"},
-    "es": {
-        ("N", 100): "ciento",
-        ("S", 12): "docena|docenas",
-        ("C", CENT): "céntimos|centavos",
-        ("R", ("day", 2)): "pasado mañana",
-        ("P", "morning"): "por la mañana|en la mañana|esta mañana",
-        ("P", "evening"): "por la tarde|en la tarde|esta tarde",
-        ("P", "night"): "por la noche|en la noche|esta noche",
-        ("T", 0): "medianoche",
-        ("T", 12): "mediodía",
-        ("X", 0): "este",
-        ("X", 1): "próximo|que viene",
-        ("X", -1): "pasado",
-    },
-    "pl": {("R", ("day", 2)): "pojutrze", ("R", ("day", -2)): "przedwczoraj"},
-    "ru": {("C", "RUB"): "руб|р.", ("C", CENT): "коп|копеек|копейки|копейка"},
-    "ko": {
-        ("S", 10): "십",
-        ("S", 100): "백",
-        ("C", CENT): "센트",
-        ("P", "morning"): "새벽",
-        ("R", ("day", 2)): "모레|내일모레",
-        ("U", None): "개|명|퍼센트",
-    },
-}
 
 
 def _dateparser(language: str) -> dict[str, Any]:
@@ -128,6 +53,10 @@ def _numerals(language: str, locale: Any) -> Iterator[Entry]:
             # "Two hundred" is left to be multiplied out, as "twenty-two hundred" must be.
             if number < 100 or (" " not in spelt and language not in ("de", "ko")):
                 yield spelt, role, number
+            if role == "N" and language == "es" and 0 < number < 10:  # the older spelling
+                yield f"veinte y {spelt}", role, 20 + number
+                if number > 5:
+                    yield f"diez y {spelt}", role, 10 + number
             if role == "O" and language == "en" and number > 2:
                 yield f"{spelt}s", role, number  # so that "two fifths" is not taken for 2
 
@@ -168,6 +97,11 @@ def _units(language: str, locale: Any) -> Iterator[Entry]:
                         word = form[3:].strip().rstrip(".")
                         if role == "U" or word != "m":
                             yield word, role, (unit, language) if role == "D" else None
+        elif group == "duration" and unit in _RARE_UNITS:
+            for plural, form in widths.get("long", {}).items():
+                word = str(form).removeprefix("{0}").strip()
+                if plural != "per" and word.isalpha() and word not in ("dec", "세기"):
+                    yield word, "E", (unit, language)
     for unit in TIME_UNITS if language != "ko" else ():
         words = _dateparser(language)[unit]
         yield from ((word, "D", (unit, language)) for word in words if len(word) > 1)
@@ -194,7 +128,7 @@ def entries(language: str) -> tuple[Entry, ...]:
     locale = Locale(language)
     found = [
         (phrase, role, meaning)
-        for (role, meaning), phrases in _EXTRA[language].items()
+        for (role, meaning), phrases in EXTRA[language].items()
         for phrase in phrases.split("|")
     ]
     for source in (_numerals, _calendar, _units, _currencies):
