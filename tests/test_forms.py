@@ -134,6 +134,8 @@ def test_day_order(text, expected):
     «next year» may be better => 2028
     Founders' Day next year =>
     four days later =>
+    a week tomorrow =>
+    the eve of 4 July 2028 =>
     el día después de mañana => 2027-06-17
     jueves de la semana que viene => 2027-06-24
     내년 2월 9일 => 2028-02-09
@@ -275,6 +277,11 @@ def test_times(text, expected):
     삼만오천원 => 35000
     cuatro euros y 30 centavos => 4.30
     ten million and five million =>
+    half of 10 =>
+    a few hundred =>
+    five grand =>
+    two dollars and a dime =>
+    9 centavos de dólar => 9
 """)
 def test_numbers(text, expected):
     assert read(text, "number") == expected
@@ -344,6 +351,9 @@ def test_decimal_mark(text, expected):
     the whole week => 1 week
     at all hours =>
     several weeks =>
+    2h15 =>
+    1/2 hour => 0.5 hours
+    una hora menos cuarto =>
     two years and a quarter => 2.25 years
     three quarters of an hour => 0.75 hours
     dos horas y cuarto => 2.25 horas

@@ -21,6 +21,8 @@ from genie.text.forms import Normaliser
     -2 3/5 => -2.6
     1⅜ => 1.375
     6 hundred and two => 602
+    $7 bil => 7000000000
+    thousands =>
     1e5 => 100000
     2.5×10⁻³ => 0.0025
     2^10 => 1024
@@ -61,6 +63,7 @@ def test_fractions_and_powers(text, expected):
     12 euros 40 => 12.40
     a dollar twenty => 1.20
     half a dollar => 0.5
+    six pounds and a penny => 6.01
     un euro y medio => 1.5
     9 soles con 30 céntimos => 9.30
     12 euros 40 dollars =>

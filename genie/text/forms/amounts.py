@@ -16,7 +16,7 @@ _AND = r"(?: ,?\s (?:(?:con|and|y|et|und)\s)? )"
 _CENTS = r"(?P<cents>\d\d?|N_*+)"
 _UNNAMED = pattern(rf"[ ]? C_*+ (?: [ ] (?:con[ ])? {_CENTS} (?![.,:/]?\d|[ ]?[CUDS]) )?")
 # Any word is a currency if cents follow it: "15 soles con 20 céntimos".
-_NAMED = pattern(rf"(?:\s (?:[a-z]++|C_*+) ){{1,3}}? {_AND} {_CENTS} \s (?P<unit>C_*+)")
+_NAMED = pattern(rf"(?:\s (?:[a-z]++|C_*+) ){{1,3}}? {_AND} (?:{_CENTS}|a) \s (?P<unit>C_*+)")
 _HALF = pattern(r"\s? [CU]_*+ \s (?: and\sa\shalf | y\smedi[oa] | et\sdemie? ) \b")
 _FIGURE = r"(?P<figure> \d{1,12} (?:[.,]\d{1,6}){0,4} )"
 _CODED = [
@@ -43,14 +43,14 @@ def with_rest(page: Page, start: int, end: int, touched: list[Mention]) -> Menti
     if (half := _HALF.match(page.mask, whole.end)) and len(count) < 4:
         return replace(whole, end=half.end(), readings=(f"{count}.5",))
     if (rest := _NAMED.match(page.mask, whole.end)) and page.value(rest, "unit") == CENT:
-        cents = f"{page.value(rest, 'cents'):02}"
+        cents = f"{page.value(rest, 'cents') if rest['cents'] else 1:02}"
     elif (rest := _UNNAMED.match(page.mask, whole.end, end + 2)) and rest["cents"]:
         cents = rest["cents"] if rest["cents"].isdecimal() else str(page.value(rest, "cents"))
     else:
         return whole if article else None
-    if len(cents) != 2 or rest.end("cents") > end:
-        return None
-    return replace(whole, end=rest.end("cents"), readings=(f"{count}.{cents}",))
+    stop = rest.end("cents" if rest["cents"] else "unit")
+    is_read = len(cents) == 2 and stop <= end
+    return replace(whole, end=stop, readings=(f"{count}.{cents}",)) if is_read else None
 
 
 def with_scaled_code(page: Page, start: int, end: int, document: Document) -> Mention | None:

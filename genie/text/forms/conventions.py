@@ -16,7 +16,8 @@ DECIMAL_MARKS = {"en": ".", "ko": ".", "de": ",", "fr": ",", "pl": ",", "ru": ",
 # Other languages' words that are English too. It takes two of them to point to a language.
 _ALSO_ENGLISH = re.compile(
     "am|ago|once|cents?|set|die|den|son|las|los|del|pour|par|con|im|um|do|ten|tag|elf|lip|seize"
-    "|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est|el|al|la|en|na|po"
+    "|media|anterior|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est"
+    "|el|al|la|en|na|po"
 )
 
 

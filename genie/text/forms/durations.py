@@ -33,7 +33,7 @@ _COUNT_WORDS = pattern(r"""
     (?: (?:full|whole|further|additional) \s )? \Z
 """)
 _UNCOUNTED = re.compile(r"(?<=[\s-])[DE]|(?<=반)[DE]")
-_SHARE = pattern(r"(?P<count>.{3,80}?) \s (?:of\san?|de(?:\sN__?)?) (?=\s[DE])")
+_SHARE = pattern(r"(?P<count>.{3,80}?) (?: \s (?:of\san?|de(?:\sN__?)?) )? (?=\s[DE])")
 _ANNIVERSARY = pattern(r"""
     (?: (?P<spelt>[OD]_*+) (?: ~ \( (?P<again>\d\d?) ~ (?:U_|nd|rd|th)? \) )?
       | \b (?P<figure>\d\d?) ~ (?:U_|nd|rd|th) )

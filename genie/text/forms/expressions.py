@@ -26,6 +26,7 @@ _POWER = pattern(rf"""
 """)
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _LAST_UNIT = re.compile(r"C_*\W*$|(?<=[가-힣_])[은는을를]$")
+_VAGUE = re.compile(r"\w+s|[a-z]{1,4}")  # "thousands" or "k", with no count before it
 _CORE = re.compile("M?(?:I(?=[SQN])|P(?=N))?[NSGQ](?:.*[NSGQ])?")
 _LINK = r"~ (?: - | and|y|con|et|und|과|와|over|sobre|point|coma|점|분의|of\sa )? ~"
 _GOES_BEFORE = pattern(
@@ -77,6 +78,8 @@ def _core(found: list[Term], quote: str) -> list[Term]:
     # One word is a number only if it is all of the quote, and so are Korean syllables.
     is_loose = len(core) == 1 or any(is_hangul(quote[term.start]) for term in core)
     if re.search("[MPLKVR]", before + after) or (is_loose and "X" in before + after):
+        return []
+    if core[0].role == "S" and _VAGUE.fullmatch(quote, core[0].start, core[0].end):
         return []
     if match[0] == "GLG" and "X" in before:  # "Road 7/4" is an address
         return []

@@ -33,8 +33,19 @@ NUMERIC = ("number", "amount")
 _MARGIN = 200
 _FIGURE = re.compile(r"\d|[NOSF]_*")
 _SHARE_OF = re.compile(r"\s(?:of|de)\s(?:C_*\s?)?[\dN]")
+_ALTERS_NEXT = pattern(r"""
+    \b (?: half\sof | double | point | (?:mitad|doble)\sde
+         | (?P<vague> couple(?:\sof)? | few | several | many ) ) \s \W? \Z
+""")
+_ALTERS_LAST = pattern(r"""
+    \s (?: grand (?!\s\w) | squared | cubed | [a-z]{1,9}illions? | negativo | menos\s\w+
+         | [a-z]+ \s (?: and\sa\s(?:quarter|dime|nickel) | y\scuarto ) ) \b
+""")
 _ZONE = re.compile(r"(?:[+-]\d\d:?\d\d|(?:utc|gmt)\s?[+-]\d\d?)\b")
-_SHIFT = pattern(r"[DW]_*+ '? \s ~ (?:after|before|from|following|prior|since|of|despues|antes) \b")
+_SHIFT = pattern(r"""
+    (?: [DW]_*+ '? | \beve | vispera ) \s ~
+    (?: after|before|from|following|prior|since|of|despues|antes|(?<=vispera\s)del? ) \b
+""")
 _BARE = re.compile(r"(?P<lead>\D*?)(?P<figure>\d(?:[\d/ .,]{0,40}\d)?)(?P<tail>\D*)")
 
 
@@ -115,13 +126,17 @@ class Normaliser:
         mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
         if kind in NUMERIC and _is_column(page, start, end, mention):
             return None
+        if kind not in ("date", "time") and _is_altered(page, start, end, mention):
+            return None
         if kind == "date" and _is_other_date(page, start, end, mention):
             return None
         if _has_other_figures(page, start, end, kind, touched):
             if kind in NUMERIC:
                 return None
             for other in {"date", "time"} - {kind}:
-                touched += self._find(page.text, other)[1]
+                found = self._find(page.text, other)[1]
+                # The 30 of "3h30" is no time of day if the 3 is a duration.
+                touched += [m for m in found if kind != "duration" or m.start != mention.start]
             if _has_other_figures(page, start, end, kind, touched):
                 return None
         return mention
@@ -171,12 +186,23 @@ def _covers(mention: Mention, start: int, end: int) -> bool:
     return mention.start <= start and end <= mention.end
 
 
+def _is_altered(page: Page, start: int, end: int, mention: Mention) -> bool:
+    """Whether the quote's words next to a value make it another: "half of 10", "five grand"."""
+    before = _ALTERS_NEXT.search(page.folded, start, mention.start)
+    after = _ALTERS_LAST.match(page.folded, mention.end, end)
+    is_spelt_scale = re.match("hundred|thousand|mil|bil|dozen", page.folded[mention.start : end])
+    return bool(after or (before and (not before["vague"] or is_spelt_scale)))
+
+
 def _is_other_date(page: Page, start: int, end: int, mention: Mention) -> bool:
     """Whether the quote's other words name a date that is not the mention's."""
     if _SHIFT.search(page.mask, start, mention.start):
         return True
     own = page.mask[mention.start : mention.end]
     rest = f"{page.mask[start : mention.start]} {page.mask[mention.end : end]}"
+    units = (start + unit.start() for unit in re.finditer("D", page.mask[start:end]))
+    if own.rstrip("_") == "R" and any(page.meanings[at][0] == "week" for at in units):
+        return True  # "a week tomorrow"
     if len(mention.readings[0]) < 10:
         # "Founders' Day next year" is a day, and not the year.
         return own[0] == "R" and bool(re.search(r"\bD__\b|[일날절]\s*$", rest))

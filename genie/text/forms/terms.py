@@ -45,6 +45,18 @@ _IRREGULAR = {
     "ru": {2: "половина|вторая", 3: "треть|трети", 4: "четверть|четверти"},
     "ko": {2: "반|절반"},
 }
+# Scale words that are other words too, or vague with no count before them.
+_LOOSE_SCALES = {
+    10: "decenas",
+    12: "다스",
+    100: "hundreds|cientos|centenas|centenares",
+    10**3: "k|thou|thousands|millares",
+    10**5: "lac|lacs",
+    10**6: "mill",
+    10**9: "bil",
+    10**12: "tril|trillions",
+    10**15: "quadrillion",
+}
 _SUFFIXED = re.compile(r"(\w+?)(?:av[oa]s?|esim[oa]s?|ths?|s?tel)")
 _TOKEN = re.compile(r"[A-Z]_*|(?:(?<![\w.,])[.,])?\d+(?:[.,'\xa0]\d+)*|[^\W\d_A-Z]+|[^\w\s]")
 _MAX_WORD = 40
@@ -116,7 +128,8 @@ def _entries(language: str) -> Iterator[Entry]:
             yield phrase, role, value
         elif role == "O" and language != "de" and (language != "en" or "-" not in phrase):
             yield phrase, "Q", value
-    yield from (("k", "S", 1000), ("다스", "S", 12))
+    for value, words in _LOOSE_SCALES.items():
+        yield from ((word, "S", value) for word in words.split("|"))
 
 
 @cache
@@ -129,7 +142,9 @@ def _stems(languages: tuple[str, ...]) -> dict[str, tuple[str, int]]:
 
 def _denominator(word: str, languages: tuple[str, ...]) -> int | None:
     """The value of "veinticincoavos", "dosmilésimas", "millionths" or "Hundertstel"."""
-    if len(word) > _MAX_WORD or not (match := _SUFFIXED.fullmatch(word)):
+    if len(word) > _MAX_WORD or word.startswith("centavo"):
+        return None
+    if not (match := _SUFFIXED.fullmatch(word)):
         return None
     stems, rest, parts = _stems(languages), match[1], []
     while rest:

@@ -82,7 +82,6 @@ EXTRA: dict[str, dict[tuple[str, Any], str]] = {
     },
     "es": {
         ("N", 100): "ciento",
-        ("S", 10**6): "mill|mill.",
         ("S", 10**9): "millardo|millardos",
         ("S", 10**18): "trillón|trillones",
         ("S", 12): "docena|docenas|dz|dzs",
