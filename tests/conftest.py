@@ -1,4 +1,5 @@
 import random
+import re
 import string
 
 import pytest
@@ -7,6 +8,9 @@ import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 import genie
+from genie.models.protocol import Answer
+from genie.store.folder import Trained
+from genie.text.forms import Conventions
 from genie.text.vocabulary import Vocabulary
 
 WORDS = "the is to from pay due total city name by order for and sent paid Anna Ben Cara Dev March"
@@ -109,3 +113,23 @@ def trained(tmp_path_factory, tiny_base):
 @pytest.fixture(scope="session")
 def flan():
     return genie.Extractor.load("google/flan-t5-small")
+
+
+class PatternModel:
+    """Sees only its passage, as a network does. A field's description is the pattern."""
+
+    def __init__(self, vocabulary, window):
+        self.vocabulary, self.window = vocabulary, window
+
+    def answer(self, requests, attention):
+        return [[self.quotes(passage, spec) for spec in specs] for passage, specs in requests]
+
+    def quotes(self, passage, spec):
+        start, end = passage.span(0, len(passage.words))
+        matches = re.compile(spec.field.description).finditer(passage.text, start, end)
+        return [Answer(m.span(), None, 0.9 if m[0].endswith("!") else 0.5) for m in matches]
+
+
+@pytest.fixture
+def reader(vocabulary):
+    return genie.Extractor(Trained("t5", PatternModel(vocabulary, 64)), "patterns", Conventions())

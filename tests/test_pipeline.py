@@ -1,34 +1,12 @@
 """Windows, lists and value forms, around a model that quotes whatever a pattern matches."""
 
-import re
-
 import pytest
+from conftest import PatternModel
 
 from genie import AmbiguousValueError, DataError, Extractor, Field, SchemaError
-from genie.store.folder import Trained
-from genie.models.protocol import Answer
 from genie.schema import FieldSpec
+from genie.store.folder import Trained
 from genie.text.forms import Conventions
-
-
-class PatternModel:
-    """Sees only its passage, as a network does. A field's description is the pattern."""
-
-    def __init__(self, vocabulary, window):
-        self.vocabulary, self.window = vocabulary, window
-
-    def answer(self, requests, attention):
-        return [[self.quotes(passage, spec) for spec in specs] for passage, specs in requests]
-
-    def quotes(self, passage, spec):
-        start, end = passage.span(0, len(passage.words))
-        matches = re.compile(spec.field.description).finditer(passage.text, start, end)
-        return [Answer(m.span(), None, 0.9 if m[0].endswith("!") else 0.5) for m in matches]
-
-
-@pytest.fixture
-def reader(vocabulary):
-    return Extractor(Trained("t5", PatternModel(vocabulary, 64)), "patterns", Conventions())
 
 
 def test_no_value_is_lost_or_split_wherever_a_border_falls(reader):
@@ -154,3 +132,12 @@ def test_read_many_is_lazy_in_order_and_answers_the_texts_before_a_bad_one(reade
 def test_a_wrong_field_is_explained(keys, message):
     with pytest.raises(SchemaError, match=message):
         Field("a", **keys)
+
+
+def test_the_likeliest_passage_is_read_first_but_absent_needs_them_all(reader):
+    text = "the " * 400 + "order X7! " + "the " * 400
+    found = reader.read(text, [Field("order", description=r"X\d!")])
+    assert found.fields == {"order": "X7!"} and 0 < found.share_read < 0.1
+    for unsettled in (r"Y\d", r"X\d"):
+        assert reader.read(text, [Field("order", description=unsettled)]).share_read == 1
+    assert reader.read(text, [Field("order", many=True, description=r"X\d!")]).share_read == 1

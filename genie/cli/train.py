@@ -24,7 +24,11 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("--quiet", action="store_true", help="print nothing but errors")
     model = parser.add_argument_group("the model")
-    model.add_argument("--arch", metavar="NAME", help="t5 (default), lstm or tagger; for summaries, summarunner or bertsumext")
+    model.add_argument(
+        "--arch",
+        metavar="NAME",
+        help="t5 (default), lstm or tagger; for summaries, summarunner or bertsumext",
+    )
     model.add_argument(
         "--base",
         metavar="NAME",

@@ -1,14 +1,18 @@
 """BertSumExt (Liu and Lapata 2019): a [CLS] before each sentence, and a linear layer on those.
 
 A document longer than the encoder's limit is read a run at a time. A learnt term for each
-sentence's position then tells the network what the runs alone do not.
+sentence's position then tells the network what the runs alone do not. Unlike in the paper, the
+mean of a sentence's states is added to that of its [CLS]: pretraining knows only one [CLS], and a
+short training does not teach each of the others which sentence is its own.
 """
 
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from genie.models.hardware import device_of
 from genie.models.padding import Ragged, pad
@@ -57,13 +61,12 @@ class BertSumExt(SentenceNetwork):
         if self.segments:
             segments = [[n % 2 for n, piece in enumerate(own) for _ in piece] for own in framed]
             inputs["token_type_ids"] = pad(segments, device)[0]
-        starts = [
-            row * ids.shape[1] + at
-            for row, own in enumerate(framed)
-            for at in accumulate(map(len, own[:-1]), initial=0)
-        ]
+        lengths = [len(piece) for own in framed for piece in own]
+        starts = torch.tensor([0, *accumulate(lengths[:-1])], device=device)
+        states = self.encoder(**inputs)[0][mask]  # (tokens, width)
+        means = functional.embedding_bag(torch.arange(len(states), device=device), states, starts)
         ragged = Ragged([len(own) for own in framed], device)
-        vectors = ragged.pad(self.encoder(**inputs)[0].flatten(0, 1)[starts])
+        vectors = ragged.pad(states[starts] + means)
         for layer in self.layers:
             vectors = layer(vectors, src_key_padding_mask=~ragged.mask)
         return self.score(ragged.flatten(vectors)) + self.position_terms(runs)

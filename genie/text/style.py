@@ -27,7 +27,7 @@ Pair = tuple[str, str]
 
 def restyle(style: Style, quote: str) -> str:
     edits, case = dict(style.edits), _CASINGS[style.casing]
-    styled = (edits.get(word.casefold(), case(word)) for word in _words(style, quote))
+    styled = (edits.get(_key(word), case(word)) for word in _words(style, quote))
     return " ".join(filter(None, styled)) or " ".join(quote.split())
 
 
@@ -44,6 +44,7 @@ def learn_style(pairs: Sequence[Pair]) -> Style:
         )
     )
     styles = [_with_edits(Style(casing, dropped), pairs) for casing in _CASINGS]
+    styles.sort(key=lambda style: len(style.edits))
     return max(styles, key=lambda style: sum(restyle(style, q) == label for q, label in pairs))
 
 
@@ -57,9 +58,9 @@ def _with_edits(style: Style, pairs: Sequence[Pair]) -> Style:
             old = words[block.src_start : block.src_end]
             new = wanted[block.dest_start : block.dest_end] or [""] * len(old)
             for before, after in zip(old, new, strict=False):
-                labels[before.casefold(), after].add(label)
+                labels[_key(before), after].add(label)
                 if case(before) == after:
-                    unedited[before.casefold()].add(label)
+                    unedited[_key(before)].add(label)
     edits: dict[str, str] = {}
     for (before, after), found in sorted(labels.items(), key=lambda item: -len(item[1])):
         is_habit = len(found) >= FEWEST_LABELS and len(found) > len(unedited[before])
@@ -70,6 +71,10 @@ def _with_edits(style: Style, pairs: Sequence[Pair]) -> Style:
 
 def _words(style: Style, quote: str) -> list[str]:
     return quote.translate(dict.fromkeys(map(ord, style.dropped))).split()
+
+
+def _key(word: str) -> str:
+    return word.casefold().strip(".")
 
 
 def _folded(words: Sequence[str]) -> list[str]:

@@ -32,6 +32,9 @@ from genie.trainer.survey import survey
 
 # The share of the time for reading development rows whole, to see what the selector costs.
 TRIAL_SHARE = 0.02
+# T5's positions are relative, so it can take nearly any selection in one piece. Cut in two, the
+# second part would be read with no knowledge of the first, and give false values.
+SELECTED_WINDOW = 1024
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class Job:
         site.display.say(data)
 
         selection = fit_selector(rows, development, specs, model, options, site)
+        if selection and options.arch == "t5":
+            model.window = SELECTED_WINDOW
         curriculum = Curriculum(model, rows, specs, str(options.seed), selection)
         if not any(map(curriculum.lessons, rows)):
             raise DataError("no row can be trained on: their texts are empty, or lack the labels.")

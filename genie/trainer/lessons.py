@@ -40,7 +40,7 @@ class Curriculum(Stream[PlacedRow]):
 
     def lessons(self, item: PlacedRow) -> list[Lesson]:
         text, vocabulary, window = item.row.text, self.model.vocabulary, self.model.window
-        if self.selection and self.selection.covers(item):
+        if self.selection and self.selection.covers(item, window):
             sentences = self.selection.sentences(item, self.random, self.thinning)
             passages = Windows(text, excerpt(vocabulary, text, sentences), window).all()
             item = self.selection.meant(item, self.specs)

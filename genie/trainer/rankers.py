@@ -16,7 +16,9 @@ from genie.trainer.recipes import ENCODER_BASE, Recipe, encoder_rate, encoder_wi
 from genie.trainer.stream import Stream
 
 VOCABULARY, WIDTH = 12_000, 128
-RUN_TOKENS = 320
+# For weights that start from nothing, and for the few that have far to go.
+RATE, POSITION_RATE = 2e-3, 1e-2
+RUN_TOKENS, STEPS = 320, 300
 # The chance that a run with no wanted sentence is a lesson. It then counts for the others too.
 IDLE_RUNS = 0.3
 
@@ -61,9 +63,9 @@ def _summarunner(texts: Iterable[str], outputs: int, options: TrainOptions) -> R
     )
     tokenizer.train_from_iterator(map(encodable, texts), trainer)
     network = SummaRunner(outputs, tokenizer.get_vocab_size(), WIDTH)
-    rate = options.learning_rate or 2e-3
-    rates = even_rates(network, rate) | {"position.weight": 5 * rate}
-    return Recipe(NeuralRanker(network, tokenizer), None, rates, 12_000, epochs=2, steps=400)
+    rate = options.learning_rate or RATE
+    rates = even_rates(network, rate) | {"position.weight": POSITION_RATE}
+    return Recipe(NeuralRanker(network, tokenizer), None, rates, 12_000, epochs=2, steps=STEPS)
 
 
 def _bertsumext(outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
@@ -81,6 +83,6 @@ def _bertsumext(outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
         options.sentence_layers,
     )
     rate = options.learning_rate or encoder_rate(encoder) / 2
-    rates = even_rates(network, rate) | {"position.weight": 100 * rate}
-    rates |= {name: 10 * rate for name in rates if name.startswith("score.")}
-    return Recipe(NeuralRanker(network, tokenizer), base, rates, 2000, epochs=2, steps=300)
+    rates = even_rates(network, rate) | {"position.weight": POSITION_RATE}
+    rates |= {name: RATE for name in rates if name.startswith("score.")}
+    return Recipe(NeuralRanker(network, tokenizer), base, rates, 2000, epochs=2, steps=STEPS)

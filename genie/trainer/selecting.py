@@ -31,16 +31,17 @@ NEURAL_SHARE = 0.3
 
 
 class Guide(NamedTuple):
-    """What the selector makes of one training row."""
+    """What the selector makes of one training row. tokens: its length, or at least that."""
 
     split: SplitRow
     marked: Marked
     scores: Table
+    tokens: int
 
 
 @dataclass(frozen=True)
 class Selection:
-    """guides: by the id of each long row. recall, share: of values and text, on held-out rows."""
+    """guides: by the id of each row. recall, share: of values and text, on held-out rows."""
 
     selector: Selector
     guides: dict[int, Guide]
@@ -49,20 +50,21 @@ class Selection:
 
     def sentences(self, row: PlacedRow, chance: random.Random, thinning: float) -> list[Span]:
         """A row as the model will meet it, with its values, less a share of the idle sentences."""
-        split, marked, scores = self.guides[id(row)]
+        split, marked, scores, _ = self.guides[id(row)]
         kept = set(np.flatnonzero(marked.labels.any(1)).tolist())
-        share = thinning * chance.random()
+        share = thinning * chance.random() ** 0.5
         for index in union(self.selector.cuts, split.sentences, scores):
             if chance.random() >= share:
                 kept.add(index)
         return [split.spans[index] for index in sorted(kept or {0})]
 
-    def covers(self, row: PlacedRow) -> bool:
-        return id(row) in self.guides
+    def covers(self, row: PlacedRow, window: int) -> bool:
+        """Whether the row is too long to be read whole."""
+        return id(row) in self.guides and self.guides[id(row)].tokens > window
 
     def meant(self, row: PlacedRow, specs: Sequence[FieldSpec]) -> PlacedRow:
         """The row without the places where a value's words stand for another reason."""
-        split, marked, scores = self.guides[id(row)]
+        split, marked, scores, _ = self.guides[id(row)]
         likely = (marked.labels > 0) | (scores > [cut.threshold for cut in self.selector.cuts])
         fields = {
             spec.field.name: [
@@ -87,10 +89,8 @@ def fit_selector(
     if options.selector == "none" or options.layout != "read-once":
         return None
     every = [row for row in (*rows, *development) if row.row.text.strip()]
-    sizes = {
-        id(row): len(model.vocabulary.encode(row.row.text[: 20 * model.window])) for row in every
-    }
-    if options.selector == "auto" and sum(sizes.values()) < 1.5 * model.window * len(sizes):
+    sizes = [len(model.vocabulary.encode(row.row.text[: 20 * model.window])) for row in every]
+    if options.selector == "auto" and sum(sizes) < 1.5 * model.window * len(sizes):
         return None
     if problem := _obstacle(every, specs):
         site.display.say(f"Long texts are read whole, since {problem}.")
@@ -119,11 +119,7 @@ def fit_selector(
         site.display.say(f"{found}, so long texts are read whole.")
         return None
     site.display.say(f"{found}.")
-    guides = {
-        id(row): guide
-        for row, guide in zip(every, map(Guide, splits, marked, scores), strict=True)
-        if sizes[id(row)] > model.window
-    }
+    guides = dict(zip(map(id, every), map(Guide, splits, marked, scores, sizes), strict=True))
     return Selection(Selector(kind, ranker, cuts), guides, recall, share)
 
 

@@ -1,0 +1,152 @@
+"""The default model, with no training on the data, beside prompted flan-t5-base and a QA model.
+
+Answers are kept in WORK, so the same command goes on from where it stopped, and two commands
+with different --models can share the work. It prints the table of docs/benchmarks.md.
+"""
+
+import argparse
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tabulate import tabulate
+
+from eval.extractive_qa import ExtractiveQa
+from genie import Extractor, Field
+from genie.io import read_rows
+from genie.metrics import f1_score
+from genie.metrics.matching import Match
+from genie.rows import Row
+from genie.store.adapter import BASE
+from genie.store.folder import Trained
+from genie.text.forms import Conventions
+from training import kleister, mit_restaurant, sroie
+from training.default.held_out import held_out
+
+QA_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
+# The best of 0, 0.1 ... 0.9 on the development part of the held-out sources.
+QA_THRESHOLD = 0.5
+MODELS: dict[str, Callable[[], Extractor]] = {
+    "default": Extractor.load,
+    "prompted": lambda: Extractor.load(BASE),
+    "qa": lambda: Extractor(
+        Trained("tagger", ExtractiveQa(QA_MODEL, QA_THRESHOLD)), QA_MODEL, Conventions()
+    ),
+}
+CONTRACT_FIELDS = {
+    "effective_date": Field(
+        "effective_date", "date", description="the date on which this agreement takes effect"
+    ),
+    "jurisdiction": Field(
+        "jurisdiction", "text", description="the state or country whose laws govern this agreement"
+    ),
+    "party": Field(
+        "party",
+        "text",
+        True,
+        description="the name of each company or person making this agreement",
+    ),
+    "term": Field("term", "duration", description="how long this agreement stays in force"),
+}
+GROUP = 8
+
+
+class Benchmark(NamedTuple):
+    """every: the step between the rows of the sample on which all the models are compared."""
+
+    rows: Callable[[Path], Sequence[Row]]
+    field: Callable[[str], Field]
+    match: Match
+    every: int
+
+
+def _text(name: str) -> Field:
+    return Field(name, "text")
+
+
+BENCHMARKS = {
+    "mit": Benchmark(
+        lambda root: read_rows(mit_restaurant.mit_restaurant(root / "mit-restaurant")["test"]),
+        lambda name: Field(name, "text", many=True),
+        "strict",
+        8,
+    ),
+    "sroie": Benchmark(
+        lambda root: read_rows(sroie.sroie(root / "sroie")["test"]), _text, "loose", 3
+    ),
+    "kleister": Benchmark(
+        lambda root: read_rows(kleister.kleister(root / "kleister-nda")["dev"]),
+        CONTRACT_FIELDS.__getitem__,
+        "upper",
+        8,
+    ),
+    "slurp": Benchmark(lambda root: held_out(root, "test")["slurp"], _text, "loose", 2),
+    "cord": Benchmark(lambda root: held_out(root, "test")["cord"], _text, "loose", 3),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--models", nargs="*", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--data", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    args = parser.parse_args()
+
+    args.work.mkdir(parents=True, exist_ok=True)
+    load = cache(lambda model: MODELS[model]())
+    lines = []
+    for data in args.data:
+        benchmark = BENCHMARKS[data]
+        rows = benchmark.rows(args.corpora)
+        sample = rows[:: benchmark.every]
+        for model, part in [("default", rows), *((model, sample) for model in MODELS)]:
+            file = args.work / f"{data}-{model}.jsonl"
+            if model in args.models:
+                answer(load(model), part, benchmark.field, file)
+            if (answers := _stored(file)).keys() >= {row.id for row in part}:
+                lines.append((data, len(part), model, *score(part, answers, benchmark.match)))
+    head = ("Data", "Rows", "Model", "F1", "Absent fields given a value, %")
+    print(tabulate(lines, head, tablefmt="github", floatfmt=".1f"))
+
+
+def answer(
+    extractor: Extractor, rows: Sequence[Row], field: Callable[[str], Field], file: Path
+) -> None:
+    done = _stored(file)
+    waiting = [row for row in rows if row.id not in done]
+    for first in range(0, len(waiting), GROUP):
+        group = waiting[first : first + GROUP]
+        found: dict[str | None, dict[str, Any]] = {row.id: {} for row in group}
+        for names in dict.fromkeys(tuple(row.fields) for row in group):
+            alike = [row for row in group if tuple(row.fields) == names]
+            results = extractor.read_many([row.text for row in alike], list(map(field, names)))
+            found |= {row.id: result.fields for row, result in zip(alike, results, strict=True)}
+        with file.open("a", encoding="utf-8") as out:
+            out.writelines(
+                json.dumps({"id": id_, "fields": own}) + "\n" for id_, own in found.items()
+            )
+
+
+def score(
+    rows: Sequence[Row], answers: dict[str | None, dict[str, Any]], match: Match
+) -> tuple[float, float | None]:
+    given = [answers[row.id] for row in rows]
+    false = [
+        bool(own[name])
+        for row, own in zip(rows, given, strict=True)
+        for name, labels in row.fields.items()
+        if not labels
+    ]
+    return f1_score(rows, given, match=match), 100 * sum(false) / len(false) if false else None
+
+
+def _stored(file: Path) -> dict[str | None, dict[str, Any]]:
+    lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
+    return {row["id"]: row["fields"] for row in map(json.loads, lines)}
+
+
+if __name__ == "__main__":
+    main()
