@@ -16,8 +16,9 @@ from genie.trainer.marking import SplitRow
 from genie.trainer.options import TrainOptions
 from genie.trainer.placing import place
 from genie.trainer.recipes import prepare
-from genie.trainer.selecting import fit_selector, measure
+from genie.trainer.selecting import fit_selector
 from genie.trainer.site import open_site
+from genie.trainer.thresholds import measure
 
 
 def main() -> None:

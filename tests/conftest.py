@@ -1,6 +1,8 @@
 import random
 import re
 import string
+import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -12,6 +14,9 @@ from genie.models.protocol import Answer
 from genie.store.folder import Trained
 from genie.text.forms import Conventions
 from genie.text.vocabulary import Vocabulary
+
+# For training/ and eval/, which are not installed. Last, so that an installed Genie comes first.
+sys.path.append(str(Path(__file__).parent.parent))
 
 WORDS = "the is to from pay due total city name by order for and sent paid Anna Ben Cara Dev March"
 NAMES = ("Anna", "Ben", "Cara", "Dev")

@@ -136,7 +136,7 @@ def stored_selector(rows, out, **options):
 @pytest.mark.parametrize("kind", ["summarunner", "bertsumext"])
 def test_the_neural_rankers_select_too(kind, tmp_path, tiny_bert, monkeypatch):
     monkeypatch.setattr("genie.trainer.rankers.ENCODER_BASE", str(tiny_bert))
-    monkeypatch.setattr("genie.trainer.rankers.STEPS", 60)
+    monkeypatch.setattr("genie.trainer.rankers.STEPS", 150 if kind == "bertsumext" else 50)
     monkeypatch.setattr("genie.trainer.rankers.RATE", 0.005)
     monkeypatch.setattr("genie.trainer.rankers.encoder_rate", lambda encoder: 6e-3)
     assert (

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from genie import Extractor
+from genie import Extractor, Summarizer
 
 STORED = Path(__file__).parent / "format1"
+FORMAT_2 = STORED.with_name("format2")
 TEXT = "pay by 7 March 2026\nfrom Cara's city"
 
 
@@ -17,6 +18,20 @@ TEXT = "pay by 7 March 2026\nfrom Cara's city"
 def test_format_1_opens_and_answers_as_it_did(folder, name):
     result = Extractor.load(STORED / folder).read(TEXT)
     assert result.fields == {"due": "2026-03-07", "name": name}
+
+
+@pytest.mark.parametrize("kind", ["tfidf", "summarunner"])
+def test_format_2_keeps_its_selector_and_house_style(kind):
+    idle = "Keep it dry and cool. "
+    text = f"{idle * 20}Then pay OAK & ELM, Limited today. The city is paid for. {idle}"
+    result = Extractor.load(FORMAT_2 / f"selector-{kind}").read(text)
+    assert result.fields == {"firm": "Oak and Elm Ltd."} and result.share_read < 0.3
+
+
+@pytest.mark.parametrize("kind", ["summarunner", "bertsumext"])
+def test_format_2_summarises_as_it_did(kind):
+    text = "Ben sent the name. Anna paid total 7 due. The city is for order."
+    assert Summarizer.load(FORMAT_2 / kind).summarize(text).text == "Anna paid total 7 due."
 
 
 def test_a_hub_id_is_fetched_once_and_then_read_from_the_cache(monkeypatch):

@@ -26,11 +26,11 @@ def reports(count, seed=0):
 @pytest.fixture(scope="module", params=["summarunner", "bertsumext", "bertsumext+options"])
 def folder(request, tmp_path_factory, tiny_bert):
     arch, _, extras = request.param.partition("+")
-    options = {"base": tiny_bert} if arch == "bertsumext" else {}
+    options = {"base": tiny_bert, "epochs": 50} if arch == "bertsumext" else {"epochs": 12}
     options |= {"segments": True, "sentence_layers": 1} if extras else {}
     out = tmp_path_factory.mktemp(arch) / "model"
     rows = reports(80)
-    return genie.train(rows, out, arch=arch, epochs=16, learning_rate=6e-3, quiet=True, **options)
+    return genie.train(rows, out, arch=arch, learning_rate=6e-3, quiet=True, **options)
 
 
 def test_it_learns_which_sentence_to_take_and_how_many(folder):

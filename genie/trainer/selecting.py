@@ -1,4 +1,4 @@
-"""Fit a sentence selector where documents are long, and set its thresholds on held-out rows."""
+"""Fit a sentence selector where documents are long, and cut training rows as it will cut others."""
 
 import random
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from genie.architectures import RankerKind
 from genie.models.protocol import Model
 from genie.schema import FieldSpec
 from genie.selection.protocol import Marked, Ranker, Table
-from genie.selection.selector import Cut, Selector, union
+from genie.selection.selector import Selector, union
 from genie.text.words import Span
 from genie.trainer.linear import LinearFit
 from genie.trainer.marking import SplitRow
@@ -19,14 +19,12 @@ from genie.trainer.options import TrainOptions
 from genie.trainer.placing import PlacedRow
 from genie.trainer.rankers import MarkedStream, prepare_ranker
 from genie.trainer.site import Site
+from genie.trainer.thresholds import best_cut, measure, neglected_field
 
 FOLDS = 4
-# The share of a field's held-out values that its threshold keeps, and the room left below that.
-RECALL, SLACK = 0.96, 0.25
 # A selector is not used if it has too few rows to learn from, or would gain or keep too little.
-FEWEST_ROWS, MOST_READ, LEAST_RECALL, LEAST_PLACED = 20, 0.6, 0.93, 0.8
-# Repeats are skipped only if that lost none of at least so many held-out values.
-FEWEST_TO_SKIP = 100
+FEWEST_ROWS, LEAST_PLACED = 20, 0.8
+MOST_READ, LEAST_RECALL = 0.6, 0.93
 NEURAL_SHARE = 0.3
 
 
@@ -41,12 +39,10 @@ class Guide(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """guides: by the id of each row. recall, share: of values and text, on held-out rows."""
+    """guides: by the id of each row."""
 
     selector: Selector
     guides: dict[int, Guide]
-    recall: float
-    share: float
 
     def sentences(self, row: PlacedRow, chance: random.Random, thinning: float) -> list[Span]:
         """A row as the model will meet it, with its values, less a share of the idle sentences."""
@@ -112,29 +108,19 @@ def fit_selector(
         scores, held = ranker.scores([split.sentences for split in splits]), splits[count:]
 
     held_scores = scores[-len(held) :]
-    cuts = [_cut(held, held_scores, field) for field in range(len(specs))]
+    cuts = [best_cut(held, held_scores, field) for field in range(len(specs))]
     recall, share = measure(held, held_scores, cuts)
     found = f"The {kind} selector keeps {recall:.1%} of held-out values in {share:.0%} of the text"
-    if options.selector == "auto" and (recall < LEAST_RECALL or share > MOST_READ):
+    neglected = neglected_field(held, held_scores, cuts)
+    if neglected is not None:
+        found += f", but it misses many of {specs[neglected].field.name!r}"
+    falls_short = recall < LEAST_RECALL or share > MOST_READ or neglected is not None
+    if options.selector == "auto" and falls_short:
         site.display.say(f"{found}, so long texts are read whole.")
         return None
     site.display.say(f"{found}.")
     guides = dict(zip(map(id, every), map(Guide, splits, marked, scores, sizes), strict=True))
-    return Selection(Selector(kind, ranker, cuts), guides, recall, share)
-
-
-def measure(
-    splits: Sequence[SplitRow], scores: Sequence[Table], cuts: Sequence[Cut]
-) -> tuple[float, float]:
-    """The share of the placed values, and of the characters, in the sentences kept."""
-    held = values = read = length = 0
-    for split, table in zip(splits, scores, strict=True):
-        kept = union(cuts, split.sentences, table)
-        held += sum(split.held(field, kept) for field in range(len(cuts)))
-        values += sum(len(own or ()) for own in split.values)
-        read += sum(len(split.sentences[index]) for index in kept)
-        length += sum(map(len, split.sentences))
-    return held / max(values, 1), read / max(length, 1)
+    return Selection(Selector(kind, ranker, cuts), guides)
 
 
 def _obstacle(rows: Sequence[PlacedRow], specs: Sequence[FieldSpec]) -> str | None:
@@ -165,25 +151,3 @@ def _fit_neural(kind: str, marked: Sequence[Marked], options: TrainOptions, site
     stream = MarkedStream(recipe.model, marked.__getitem__, len(marked), str(options.seed))
     site.fit(recipe, stream, score=None)
     return recipe.model
-
-
-def _cut(splits: Sequence[SplitRow], scores: Sequence[Table], field: int) -> Cut:
-    own = [table[:, field] for table in scores]
-    # The score down to which one must read to meet each value. The best sentence is always read.
-    needs = [
-        np.inf if need == column.max() else need
-        for split, column in zip(splits, own, strict=True)
-        for places in split.values[field] or ()
-        for need in [max(column[list(place)].min() for place in places)]
-    ]
-    # One more value than was seen is counted as lost, which keeps a small sample cautious.
-    lost = max(int((1 - RECALL) * (len(needs) + 1)) - 1, 0)
-    lowest = sorted(needs)[lost] if needs else np.inf
-    # Whatever the ranker holds more likely than not is kept too.
-    plain = Cut(round(min(float(lowest), 0.0) - SLACK, 3))
-    skipping = Cut(plain.threshold, skip_repeats=True)
-    kept, kept_skipping = (
-        sum(s.held(field, cut.keep(s.sentences, c)) for s, c in zip(splits, own, strict=True))
-        for cut in (plain, skipping)
-    )
-    return skipping if kept_skipping == kept >= FEWEST_TO_SKIP else plain
