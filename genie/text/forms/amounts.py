@@ -18,6 +18,7 @@ _UNNAMED = pattern(rf"[ ]? C_*+ (?: [ ] (?:con[ ])? {_CENTS} (?![.,:/]?\d|[ ]?[C
 # Any word is a currency if cents follow it: "15 soles con 20 céntimos".
 _NAMED = pattern(rf"(?:\s (?:[a-z]++|C_*+) ){{1,3}}? {_AND} (?:{_CENTS}|a) \s (?P<unit>C_*+)")
 _HALF = pattern(r"\s? [CU]_*+ \s (?: and\sa\shalf | y\smedi[oa] | et\sdemie? ) \b")
+_LATE_SCALE = pattern(r"(?<=\d) [ ]? C_*+ [ ] (?P<scale>S_*+) \W* \Z")
 _FIGURE = r"(?P<figure> \d{1,12} (?:[.,]\d{1,6}){0,4} )"
 _CODED = [
     pattern(rf"(?<![\w.,-]) {source} (?![\w-]|[.,]\d)")
@@ -30,13 +31,20 @@ _SCALES = {"k": 3, "t": 3, "m": 6, "b": 9}
 
 
 def with_rest(page: Page, start: int, end: int, touched: list[Mention]) -> Mention | None:
-    """Read an amount that goes on after its currency: "15 dollars 50", "un euro y medio"."""
+    """Read an amount that goes on after its currency: "15 dollars 50", "7 EUR million"."""
     whole = touched[0] if touched else None
     if article := _ARTICLE.match(page.mask, start, end):
         unit = unit_beside(page, *article.span())
         whole = (
             Mention(*article.span(), ("0.5" if article["half"] else "1",), unit) if unit else None
         )
+    if (
+        whole
+        and len(whole.readings) == 1
+        and (late := _LATE_SCALE.match(page.mask, whole.end, end))
+    ):
+        scaled = Decimal(whole.readings[0]) * page.value(late, "scale")
+        return replace(whole, end=late.end(), readings=(f"{scaled.normalize():f}",))
     if not whole or not "|".join(whole.readings).isdecimal():
         return whole if article else None
     count = whole.readings[0]

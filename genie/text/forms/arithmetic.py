@@ -55,8 +55,9 @@ def _decimal(terms: Terms) -> Fraction | None:
     """A cardinal, with any decimals spelt after it."""
     for head, tail in _splits(terms, "PW"):
         is_point = terms[len(head)].role == "P"
-        if is_point and tail and tail[-1].role == "S" and tail[-1].value > 1000:
-            count = _decimal(terms[:-1])
+        if is_point and tail and tail[-1].role == "S" and tail[-1].value != 10:
+            # "Two point five hundred" is 250 or 2.500.
+            count = None if tail[-1].value == 100 else _decimal(terms[:-1])
             return count and count * tail[-1].value
         whole = _cardinal(head) if head else Fraction(0)
         if whole is None or whole % 1:

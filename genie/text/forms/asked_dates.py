@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from genie.text.forms.date_parts import DAY, MONTH, YEAR, full_year, iso, settled
+from genie.text.forms.date_parts import DAY, MONTH, OF, YEAR, full_year, iso, settled
 from genie.text.forms.dates import ROLES, find_dates
 from genie.text.forms.document import Document
 from genie.text.forms.holidays import holidays
@@ -24,7 +24,9 @@ _ON_WEEKDAY = rf"(?: (?:X_*+\s)? {_WEEKDAY} ~ [,(]? ~ )"
 _IN_YEAR = rf"(?: ~ ,? ~ (?:(?:of|in|del?)\s)? (?: {YEAR} | (?P<shift>R_*+) ) )"
 _FORWARD = r"from|after|following|despues\sdel?|a\spartir\sdel?|desde"
 _BACK = r"before|prior\sto|antes\sdel?"
+_FROM_ANCHOR = rf"\s ~ (?: {_FORWARD} | (?P<back>{_BACK}) ) \s ~ (?P<anchor>[\s\S]+)"
 _SHORT = r"(?: , | \s (?:of|del?) ) ~ (?P<short>\d\d)"
+_IN_THE = r",? \s (?: in | en | (?:(?:in|en)\s)? (?:(?:the|el)\s)? D___? ) \s"
 _GAP = r"[ ,./-]{1,2}"
 _BEFORE_DATE = re.compile(r"(?:(?:the|el)\s)?(?:W_*,?\s)?")
 _HOLIDAY = rf"""
@@ -57,7 +59,7 @@ def read_date(quote: str, document: Document) -> Readings:
         return ()
     page = Page(quote.strip().rstrip(".,;!?"), document.languages, ROLES)
     for source, read in _FORMS:
-        match = pattern(f"{_THE} (?:{source})").fullmatch(page.mask)
+        match = pattern(f"{_THE} (?:{source}) (?: ,? \\s P_*+ )?").fullmatch(page.mask)
         if match and (readings := within_calendar(read, _Quote(page, match, document))):
             return readings
     return within_calendar(_holiday, page, document)
@@ -115,6 +117,15 @@ def _day_number(quote: _Quote) -> Readings:
     return tuple(map(str, in_this_month)) or _nearest(days, today)
 
 
+def _near_day(quote: _Quote) -> Readings:
+    """ "Next Friday the 18th": the number tells which Friday is meant."""
+    if not (today := quote.document.today):
+        return ()
+    offsets = range(-6, 7) if not quote["which"] else range(1, 14)
+    days = (today + timedelta(-offset if quote["which"] < 0 else offset) for offset in offsets)
+    return tuple(str(d) for d in days if (d.weekday(), d.day) == (quote["weekday"], quote["day"]))
+
+
 def _nth(quote: _Quote) -> Readings:
     """ "The third Friday of June 2028", "the last day of next month"."""
     match, today = quote.match, quote.document.today
@@ -124,9 +135,13 @@ def _nth(quote: _Quote) -> Readings:
         return ()
     nth, weekday, month = -1 if match["last"] else quote["nth"], quote["weekday"], quote["month"]
     if shift := quote.page.value(match, "months"):
-        is_month = shift[0] == "month"
-        return nth_day(*months_on(today, shift[1]), weekday, nth) if today and is_month else ()
-    if (year := quote.year()) is not None:
+        if today and shift[0] == "month":
+            return nth_day(*months_on(today, shift[1]), weekday, nth)
+        year = quote.year("months")
+    else:
+        year = quote["whole"] or quote.year()
+    if year is not None:
+        month = month or (12 if match["last"] else 1)
         return nth_day(year, month, weekday, nth)
     if weekday is None:
         return () if month == 2 else tuple(f"-{day[4:]}" for day in nth_day(2001, month, None, nth))
@@ -158,6 +173,11 @@ def _counted(quote: _Quote) -> Readings:
     return tuple(day for found in days for day in found) if all(days) else ()
 
 
+def _day_beside(quote: _Quote) -> Readings:
+    """ "The day after Easter". The month or the year after it is no one date."""
+    return _counted(quote) if quote.page.value(quote.match, "span")[0] == "day" else ()
+
+
 def _holiday(page: Page, document: Document) -> Readings:
     if not (named := next(holidays(document.locale.country).find(page.folded), None)):
         return ()
@@ -187,10 +207,13 @@ _ANY_ORDER = [
 _FORMS: tuple[tuple[str, Callable[[_Quote], Readings]], ...] = (
     (rf"{YEAR} (?P<month>\d\d) (?P<day>\d\d)", _parts),
     (rf"{YEAR} [ ] (?P<month>\d\d?) [ ] (?P<day>\d\d?)", _parts),
-    (rf"(?P<a>\d\d?) [ ] (?P<b>\d\d?) [ ] {YEAR}", _three_figures),
+    (rf"(?P<a>\d\d?) (?P<mark>[ \\]) (?P<b>\d\d?) (?P=mark) {YEAR}", _three_figures),
     *((source, _parts) for source in _ANY_ORDER),
     (rf"{_ON_WEEKDAY}? {DAY} ~ (?:(?:of|de)\s)? {MONTH} {_SHORT}", _parts),
     (rf"{_ON_WEEKDAY}? {MONTH} \.? ~ {DAY} {_SHORT}", _parts),
+    (rf"{_ON_WEEKDAY}? {DAY} {OF} {MONTH} {_IN_THE} {YEAR}", _parts),
+    (rf"{_ON_WEEKDAY}? {MONTH} [.\s] ~ (?:the\s)? {DAY} (?: {_IN_THE} | \. ) {YEAR}", _parts),
+    (rf"(?:in\s)? {YEAR} ,? \s (?:on\s)? {MONTH} \s (?:the\s)? {DAY}", _parts),
     (rf"{_ON_WEEKDAY} {MONTH} - (?P<day>\d\d?) \)?", _parts),
     (rf"{_ON_WEEKDAY}? {DAY} \s del? \s (?P<month>\d\d?) (?: \s del? \s {YEAR} )?", _parts),
     (
@@ -200,12 +223,14 @@ _FORMS: tuple[tuple[str, Callable[[_Quote], Readings]], ...] = (
     ),
     (_WEEKDAY, _weekday),
     (rf"(?: {_WEEKDAY} ,? \s (?:(?:the|el)\s)? )? (?:D__\s)? {DAY}", _day_number),
+    (rf"(?P<which>X_*+) \s {_WEEKDAY} ,? \s (?:(?:the|el)\s)? {DAY}", _near_day),
     (rf"{DAY} (?:D(?!_))? (?: ,? \s {_WEEKDAY} )?", _day_number),
     (
         rf"""(?: (?P<nth>O_*+|\d(?=[snrt])) (?:st|nd|rd|th)? | (?P<last>X_*+) ) \s ~
             (?: {_WEEKDAY} | (?P<unit>D_*+) ) \s ~ (?:(?:of|in|del?)\s~)?
-            (?: {MONTH} {_IN_YEAR}? | (?P<months>R_*+) )""",
+            (?: {MONTH} {_IN_YEAR}? | (?P<months>R_*+) | (?P<whole>(?:19|20)\d\d) )""",
         _nth,
     ),
-    (rf"{SPAN} \s ~ (?: {_FORWARD} | (?P<back>{_BACK}) ) \s ~ (?P<anchor>[\s\S]+)", _counted),
+    (rf"{SPAN} {_FROM_ANCHOR}", _counted),
+    (rf"(?P<span>D__) {_FROM_ANCHOR}", _day_beside),
 )

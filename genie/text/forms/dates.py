@@ -9,13 +9,14 @@ from genie.text.forms.document import Document
 from genie.text.forms.page import Mention, Page, longest
 from genie.text.forms.phrases import pattern
 
-ROLES = "MWRXSNODEF"
+ROLES = "MWRXSNODEFP"
 
 _AND_YEAR = rf"""(?:
     \.? ~ [,/-]? ~
     (?: (?: (?:of|in) \s~ the \s~ D___ (?: \s~ of (?:\sour\slord,?)? )?
           | del\sD__ | of | del? | a\.\s?d\.,? ) \s ~ )?
-    (?: {YEAR} (?![.,:]?\d) | '(?P<short>\d\d)\b | (?P<spelt>N_*+) (?:[\s-](?P<rest>N_*+))? )
+    (?: {YEAR} (?![.,:]?\d) | '(?P<short>\d\d)\b
+      | (?P<spelt>N_*+) (?:[\s-](?P<oh>oh[\s-])?(?P<rest>N_*+))? )
 )"""
 _SHORT_YEAR = r"(?P<short>\d\d) (?![.,:/]?\d|[ ]?[^\W\d])"
 _NAMED = [
@@ -82,7 +83,7 @@ def _named(page: Page, match: re.Match[str]) -> Mention:
     end = match.end()
     if (spelt := page.value(match, "spelt")) is not None:
         rest = page.value(match, "rest")
-        if spelt in (19, 20) and rest is not None and 10 <= rest < 100:
+        if spelt in (19, 20) and rest in (range(1, 10) if match["oh"] else range(10, 100)):
             year = 100 * spelt + rest
         elif 1500 <= spelt < 2200:
             year, end = spelt, match.end("spelt")
@@ -95,6 +96,9 @@ def _named(page: Page, match: re.Match[str]) -> Mention:
     # "The sixth (6th)" is no day if its two halves disagree.
     again = re.search(r"\d+", match.groupdict().get("th") or "")
     readings = () if again and int(again[0]) != day else iso(year, month, day)
+    unit = page.mask.find("D", match.start(), end)
+    if unit >= 0 and page.meanings[unit][0] == "week":  # "the second week of March"
+        readings = ()
     if year is None and re.fullmatch(r"M_*-\d\d", match[0]):  # a spreadsheet's "Mar-26"
         readings += iso(full_year(day), month, None)
     return Mention(match.start(), end, readings)

@@ -14,7 +14,8 @@ from genie.text.forms.phrases import pattern
 ROLES = "SNDEFCUO"
 _RANKS = "century decade year month fortnight week weekend night day hour minute second".split()  # noqa: SIM905
 _UNIT = pattern(r"""
-    ~ -? ~ (?: (?:full|whole|consecutive|successive|additional|more|further) \s ~ )?
+    ~ -? ~ (?: (?: full|whole|entire|complete|consecutive|successive|straight|additional|extra|more
+              | further|long|short|larg[oa]s ) \s ~ )?
     (?: (?P<sort> business|working|work|calendar|banking|trading|contract|fiscal
                 | (?:рабоч|календарн)[а-я]{2,3} ) [\s-] ~ )?
     (?P<unit> [DE]_* | (?<=\d) y \b ) (?:\(s\))?
@@ -30,7 +31,7 @@ _COUNT_WORDS = pattern(r"""
                    | (?:(?:une?|eine[nm]?)\s)? (?:medi[oa]|demie?|halbe[ns]?|pol) [\s-] )
          | (?P<quarter> (?:a\s)? quarter [\s-] )
          | (?P<one> an? | another | all | whole | entire | otr[oa] | tod[oa]\s(?:el|la) ) \s )
-    (?: (?:full|whole|further|additional) \s )? \Z
+    (?: (?:full|whole|entire|single|further|additional|extra) \s )? \Z
 """)
 _UNCOUNTED = re.compile(r"(?<=[\s-])[DE]|(?<=반)[DE]")
 _SHARE = pattern(r"(?P<count>.{3,80}?) (?: \s (?:of\san?|de(?:\sN__?)?) )? (?=\s[DE])")
@@ -41,7 +42,7 @@ _ANNIVERSARY = pattern(r"""
 """)
 _RATE = re.compile(r"(?:\d|_|once|twice|times|(?:quarter|third|fifth)s?(?: of)?|_ of)\s\Z")
 _FRACTION = re.compile(r"\s(?:and (?!a quarter)\w+ (?:quarter|third)|y \w+ cuartos)")
-_BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|i|и) \s ~ )?")
+_BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|con|i|и) \s ~ )?")
 
 
 def find_durations(page: Page, document: Document) -> list[Mention]:

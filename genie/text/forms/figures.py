@@ -20,9 +20,10 @@ _FRACTION = pattern(r"""
     | \s y \s (?:medi[oa]|(?P<cuarto>cuarto)) \b | \s and \s (?P<cents>\d\d|no) /100 \b
 """)
 _DECIMALS = pattern(rf"\s (?:{POINTS}) (?:\s (?:N_*|oh\b))+")
+_UNEVEN_SCALE = re.compile("hundred|lakh|crore|dozen|docena")
 _DIGIT = re.compile(r"N|\boh")
 # A Korean scale word that runs on into unknown syllables is the start of another word.
-_SCALE = pattern(r"(?: - | ~ ) (?P<scale>S_*+) (?=[^가-힣]|[입이은는을를의에]|\Z)")
+_SCALE = pattern(r"(?: - | ~ ) (?P<scale>S_*+) (?=[^가-힣]|[입이은는을를의에과와]|\Z)")
 _NEXT_TERM = pattern(r"[ ]? (?P<count>\d{1,4}) (?![.,]?\d) (?P<scaled>(?=[ ]?S))?")
 
 
@@ -49,6 +50,8 @@ def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
         words = _DIGIT.finditer(page.mask, *decimals.span())
         digits = [str(page.meanings.get(word.start(), 0)) for word in words]
         value = Decimal(f"{page.meanings[start]}.{''.join(digits)}")
+        if _UNEVEN_SCALE.search(page.folded, *decimals.span()):
+            return [], decimals.end()
         # In "two point five million" the scale word has been joined to the last digit.
         if zeros := re.search("(?:000)+$", digits[-1]):
             value = value.scaleb(len(zeros[0])).normalize()

@@ -15,10 +15,8 @@ Holiday = Callable[[int | None], tuple[str, ...]]
 _FIXED = {
     (1, 1): "new year's day|new years day|new year|new year's|año nuevo|neujahr|jour de l'an|신정",
     (1, 6): "epiphany|reyes|reyes magos|epifanía",
-    (
-        2,
-        14,
-    ): "valentine's day|valentines day|st valentine's day|san valentín|발렌타인데이",
+    (2, 14): "valentine's day|valentines day|st valentine's day|st. valentine's day|"
+    "saint valentine's day|san valentín|발렌타인데이",
     (3, 8): "international women's day|internacional de la mujer",
     (3, 17): "st patrick's day|st. patrick's day|saint patrick's day|san patricio",
     (4, 1): "april fools|april fools'|april fools' day|april fool's day|april fools day|만우절",
@@ -29,7 +27,7 @@ _FIXED = {
     (6, 19): "juneteenth",
     (10, 31): "halloween|핼러윈|할로윈",
     (11, 1): "all saints' day|all saints day|todos los santos",
-    (12, 24): "christmas eve|nochebuena|víspera de navidad|heiligabend|크리스마스 이브",
+    (12, 24): "christmas eve|xmas eve|nochebuena|víspera de navidad|heiligabend|크리스마스 이브",
     (12, 25): "christmas|christmas day|xmas|navidad|noël|크리스마스|성탄절",
     (12, 26): "boxing day",
     (12, 31): "new year's eve|new years eve|nochevieja|víspera de año nuevo|silvester",

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 from functools import partial
 
@@ -15,8 +14,9 @@ from genie.text.forms.conventions import Conventions
 from genie.text.forms.date_parts import YEAR, iso
 from genie.text.forms.document import Document
 from genie.text.forms.labels import label_kinds
+from genie.text.forms.leftovers import Quote
 from genie.text.forms.page import Mention, Page
-from genie.text.forms.phrases import fold, pattern
+from genie.text.forms.phrases import fold
 from genie.text.forms.vocabulary import LANGUAGES, function_words
 
 KINDS = ("date", "time", "number", "amount", "duration")
@@ -33,19 +33,7 @@ NUMERIC = ("number", "amount")
 _MARGIN = 200
 _FIGURE = re.compile(r"\d|[NOSF]_*")
 _SHARE_OF = re.compile(r"\s(?:of|de)\s(?:C_*\s?)?[\dN]")
-_ALTERS_NEXT = pattern(r"""
-    \b (?: half\sof | double | point | (?:mitad|doble)\sde
-         | (?P<vague> couple(?:\sof)? | few | several | many ) ) \s \W? \Z
-""")
-_ALTERS_LAST = pattern(r"""
-    \s (?: grand (?!\s\w) | squared | cubed | [a-z]{1,9}illions? | negativo | menos\s\w+
-         | [a-z]+ \s (?: and\sa\s(?:quarter|dime|nickel) | y\scuarto ) ) \b
-""")
 _ZONE = re.compile(r"(?:[+-]\d\d:?\d\d|(?:utc|gmt)\s?[+-]\d\d?)\b")
-_SHIFT = pattern(r"""
-    (?: [DW]_*+ '? | \beve | vispera ) \s ~
-    (?: after|before|from|following|prior|since|of|despues|antes|(?<=vispera\s)del? ) \b
-""")
 _BARE = re.compile(r"(?P<lead>\D*?)(?P<figure>\d(?:[\d/ .,]{0,40}\d)?)(?P<tail>\D*)")
 
 
@@ -81,7 +69,9 @@ class Normaliser:
             # It must account for all that the search found in the quote.
             if asked and all(_covers(asked, one.start, one.end) for one in touched):
                 mention = mention if mention and _covers(mention, asked.start, asked.end) else asked
-        return mention and replace(mention, start=mention.start + base, end=mention.end + base)
+        if not mention or Quote(page, start, end, mention).is_altered(kind, self._document):
+            return None
+        return replace(mention, start=mention.start + base, end=mention.end + base)
 
     def read_or_assume(self, start: int, end: int, kind: str, locale: str | None) -> Mention | None:
         """As `read`, but a value that the document leaves open is read as `locale` writes."""
@@ -125,10 +115,6 @@ class Normaliser:
             return self._bare(page, start, end, kind, bool(touched))
         mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
         if kind in NUMERIC and _is_column(page, start, end, mention):
-            return None
-        if kind not in ("date", "time") and _is_altered(page, start, end, mention):
-            return None
-        if kind == "date" and _is_other_date(page, start, end, mention):
             return None
         if _has_other_figures(page, start, end, kind, touched):
             if kind in NUMERIC:
@@ -184,33 +170,6 @@ class Normaliser:
 
 def _covers(mention: Mention, start: int, end: int) -> bool:
     return mention.start <= start and end <= mention.end
-
-
-def _is_altered(page: Page, start: int, end: int, mention: Mention) -> bool:
-    """Whether the quote's words next to a value make it another: "half of 10", "five grand"."""
-    before = _ALTERS_NEXT.search(page.folded, start, mention.start)
-    after = _ALTERS_LAST.match(page.folded, mention.end, end)
-    is_spelt_scale = re.match("hundred|thousand|mil|bil|dozen", page.folded[mention.start : end])
-    return bool(after or (before and (not before["vague"] or is_spelt_scale)))
-
-
-def _is_other_date(page: Page, start: int, end: int, mention: Mention) -> bool:
-    """Whether the quote's other words name a date that is not the mention's."""
-    if _SHIFT.search(page.mask, start, mention.start):
-        return True
-    own = page.mask[mention.start : mention.end]
-    rest = f"{page.mask[start : mention.start]} {page.mask[mention.end : end]}"
-    units = (start + unit.start() for unit in re.finditer("D", page.mask[start:end]))
-    if own.rstrip("_") == "R" and any(page.meanings[at][0] == "week" for at in units):
-        return True  # "a week tomorrow"
-    if len(mention.readings[0]) < 10:
-        # "Founders' Day next year" is a day, and not the year.
-        return own[0] == "R" and bool(re.search(r"\bD__\b|[일날절]\s*$", rest))
-    # "In three days, on Friday" is neither if they disagree. A date in full outweighs a weekday.
-    weekdays = {page.meanings[start + m.start()] for m in re.finditer("W", page.mask[start:end])}
-    is_counted = "M" not in own and re.search("[DEFR]", own) and "월" not in own
-    days = {date.fromisoformat(reading).weekday() for reading in mention.readings}
-    return bool(is_counted and weekdays - days)
 
 
 def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[Mention]) -> bool:

@@ -38,7 +38,7 @@ _CURRENCY_BEFORE = re.compile(r"(?P<unit>C_*)[ \t\xa0]{0,8}(?P<inside>[-(]?)\Z")
 _UNIT_AFTER = pattern(
     r"(?:[.,]-{1,2}|(?<=_)\.)? (?:[ \t\xa0]{0,3}|-) (?:de[ ]|d')? (?P<unit>[CUDE]_*)"
 )
-_MINUS = re.compile(r"(?:(?<![\w)%.,/-])-|\b(?:minus|negative|минус|마이너스)\s)\Z")
+_MINUS = re.compile(r"(?:(?<![\w)%.,/-])-|\b(?:minus|negative|минус|마이너스|영하)\s)\Z")
 _TRAILING_MINUS = re.compile(r"-(?![ ]?[\w-])")
 _CENTS = pattern(r"~ C_* ~ (?:and\s|y\s|con\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
 _OPENING = pattern(r"-? ~ [(\[] ~ (?:C_*~)?")

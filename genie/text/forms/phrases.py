@@ -83,8 +83,11 @@ class Phrases:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._meanings: dict[str, tuple[str, Any]] = {}
         self._prefixes: set[str] = set()
+        self._openings: set[tuple[str, ...]] = set()
         for phrase, role, meaning in entries:
-            if keys := [key for key, _ in _keys(_TOKEN.finditer(fold(phrase)))]:
+            tokens = list(_TOKEN.finditer(fold(phrase)))
+            if keys := [key for key, _ in _keys(tokens)]:
+                self._openings.add(tuple(token[0] for token in tokens[:2]))
                 self._prefixes.update(keys)
                 self._meanings.setdefault(keys[-1], (role, meaning))
 
@@ -94,6 +97,10 @@ class Phrases:
         done = 0
         for index, token in enumerate(tokens):
             if token[0] not in self._prefixes or token.start() < done:
+                continue
+            # "The" and "in" open phrases, but seldom this one: the next token tells at once.
+            following = tokens[index + 1][0] if index + 1 < len(tokens) else ""
+            if token[0] not in self._meanings and (token[0], following) not in self._openings:
                 continue
             found = None
             for key, end in _keys(tokens[i] for i in range(index, len(tokens))):

@@ -21,27 +21,29 @@ _RELATIVE = (
     rf"{_SHIFT} ~ ,? ~ on \s the \s (?=\d\d?[snrt]|O) {DAY} (?!~(?:of|[MD]))",
     rf"{_SHIFT} ~ (?P<day>\d\d?) (?P<unit>D) (?![_간])",
     rf"{_WEEKDAY} {_THEN} {_SHIFT}",
-    rf"{_SHIFT} {_THEN} {_WEEKDAY}",
+    rf"{_SHIFT} (?:'s|의)? {_THEN} {_WEEKDAY}",
     rf"(?P<which>X_*+) ~ {_WEEKDAY}",
     rf"{_WEEKDAY} \s (?P<which>X_*+) (?=~(?:[^\w\s]|\Z|a\s|at\s|por\s))",
     rf"{START} {DAY} {OF} {MONTH} {_THEN} {_SHIFT}",
-    rf"{MONTH} ~ (?:{DAY})? {_THEN} {_SHIFT}",
+    rf"{MONTH} ~ (?:(?:the\s)?{DAY})? {_THEN} {_SHIFT}",
     rf"{_SHIFT} ,? \s (?:in|on|en) \s {MONTH} (?: ~ {DAY} (?![.:,]\d) )?+ (?!,?~\d)",
     rf"{_SHIFT} ~ (?P<month>\d\d?) 월 (?: ~ (?P<day>\d\d?) D )?",
 )
-_TERM = r"(?: (?:\d{1,4}|N_*+|an?\b) ~ [DE]_*+ | F_*+ )"
+_TERM = r"(?: (?:\d{1,4}|N_*+|(?<!half\s)(?<!of\s)(?:an?|another)\b) ~ [DE]_*+ | F_*+ )"
 SPAN = rf"(?P<span> {_TERM} (?: ~ ,? ~ (?:(?:and|y)\s)? {_TERM} ){{0,3}}+ )"
 """A length of time to count by: "two weeks and a day"."""
-_COUNT = pattern(r"(?P<count>\d{1,4}|N_*+|an?\b) ~ (?P<unit>[DE]_*+) | (?P<days>F_*+)")
+_COUNT = pattern(r"(?:(?P<count>\d{1,4}|N_*+)~)? (?P<unit>[DE]_*+) | (?P<days>F_*+)")
 _WHOLE = r"(?!~,?~(?:(?:and|y)\s)?(?:[\dN]|(?:a\s)?half|medi))"
 _OFFSETS = [
-    (rf"\b (?:in|en|dans|dentro\sde|za|через) \s ~ {SPAN} {_WHOLE}", 1),
-    (rf"{START} {SPAN} ~ (?:from\snow|(?:a\spartir\sde|desde)\sahora|이?후|뒤)", 1),
+    (rf"\b (?:in|en|dans|dentro\sde|de\saqui\sa|za|через) \s ~ {SPAN} {_WHOLE}", 1),
+    (rf"{START} {SPAN} ~ (?:from\snow|hence\b|(?:a\spartir\sde|desde)\sahora|이?후|뒤)", 1),
     (rf"{START} {SPAN} ~ (?:from|after|a\spartir\sde|desde) \s {_SHIFT}", 1),
     (rf"{_SHIFT} ~ (?:으?로)? 부터 ~ {SPAN} ~ (?:이?후|뒤)", 1),
-    (rf"{START} {SPAN} ~ (?:ago\b|atras\b|temu\b|назад|전)", -1),
+    (rf"{START} {SPAN} ~ (?:ago|before) \s {_SHIFT}", -1),
+    (rf"{START} {SPAN} ~ (?:ago\b|back(?!\w|[\s-]\w)|atras\b|temu\b|назад|전)", -1),
     (rf"\b (?:vor|il\sy\sa|hace) \s ~ {SPAN} {_WHOLE}", -1),
 ]
+_NAME = re.compile(r"\s(?!(?:on|at|in)\b)\w")
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "year": 12}
 
@@ -51,11 +53,20 @@ def candidates(page: Page, today: date) -> Iterator[Mention]:
         for match in form.finditer(page.mask):
             # The "3 March" of "tomorrow, 3 March" is a date of its own.
             is_apart = "month" in form.groupindex and page.value(match, "shift")[0] != "year"
-            if not is_apart and (page.value(match, "unit") or ("day",))[0] == "day":
+            if _is_cut(page, match):
+                yield Mention(*match.span(), ())
+            elif not is_apart and (page.value(match, "unit") or ("day",))[0] == "day":
                 yield Mention(*match.span(), within_calendar(_relative, page, match, today))
     for source, sign in _OFFSETS:
         for match in pattern(source).finditer(page.mask):
             yield Mention(*match.span(), within_calendar(_offset, page, match, today, sign))
+
+
+def _is_cut(page: Page, match: re.Match[str]) -> bool:
+    """Whether a phrase has taken its last word from the next: "the week after next Friday"."""
+    end = match.end("shift") if "shift" in match.re.groupindex else 0
+    is_open = page.folded.endswith((" next", " last"), 0, end)
+    return is_open and bool(_NAME.match(page.mask, end))
 
 
 def within_calendar(read: Callable[..., tuple[str, ...]], *arguments: object) -> tuple[str, ...]:
@@ -85,7 +96,7 @@ def counted(page: Page, match: re.Match[str], anchor: date, sign: int) -> tuple[
         if term["days"]:
             days += page.value(term, "days")
             continue
-        count = 1 if term["count"].startswith("a") else page.value(term, "count")
+        count = page.value(term, "count") if term["count"] else 1
         unit = page.value(term, "unit")[0]
         if unit not in _DAYS | _MONTHS:
             return ()

@@ -13,10 +13,13 @@ _FIRST = r"(?=[\dNTP]|a\s[hq]|hal|qua|vie|cua)"
 _HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
 _MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
 _CLOCK = r"(?P<clock> ~ (?:o[\x22']?[ ]?clock|uhr|en\spunto)\b )"
-_BEFORE = r"(?: (?<!good\s) (?P<before>P_*+) ,? ~ (?:(?:at|um|a\slas?|a|o|в|around|about)\s~)? )?"
-_WHICH_DAY = r"(?: (?:on|next|this|that|tomorrow|yesterday|W_*+) \s ){0,3}"
+_AT = r"(?: (?:at\s)?(?:around|about) | at | um | (?:a|sobre|hacia)\slas? | a | o | в )"
+_BEFORE = rf"(?: (?<!good\s) (?P<before>P_*+) ,? ~ (?:{_AT}\s~)? )?"
+_WHICH_DAY = r"(?: (?:on|next|this|that|tomorrow|yesterday|del?|W_*+) \s ){0,3}"
 _AFTER = rf"""(?: (?<=:\d\d) (?P<letter>[ap]) \b
-    | (?:-?ish\b)? ~ {_WHICH_DAY} (?P<after>[PT]_*+) (?: \s P_*+ )? )?"""
+    | (?:-?ish\b)? (?: ,(?=\sP_{{9}}) | ~ (?P<bracket>\() )? ~ {_WHICH_DAY}
+      (?: (?:in\sthe\s)? (?:early|late) \s )?
+      (?P<after>[PT]_*+) (?(bracket)\)) (?: \s P_*+ )? )?"""
 _HOURS = r"(?: ~ (?:(?P<unit>D_*+)|h\b) )?"
 # Each form, and whether it is a time with no "pm", "o'clock" or the like to say so.
 _FORMS = [
@@ -37,7 +40,7 @@ _FORMS = [
         ),
         (
             rf"""(?: (?:a\s|N_\s)? (?P<part>half|quarter|viertel|cuarto)
-            | {_MINUTE} (?P<minutes>~D_*+)? )
+            | {_MINUTE} (?:~(?P<minutes>D_*+))? )
             [\s-]~ (?: past|after|nach | (?P<back>to|till?|before|vor|para\slas?) ) [\s-]~
             {_HOUR} (?!:\d) {_CLOCK}?""",
             True,
@@ -45,7 +48,7 @@ _FORMS = [
         (rf"(?P<back>(?P<part>halb)) \s {_HOUR} {_CLOCK}?", True),
         (
             rf"""{_HOUR} {_HOURS} (?: ~ (?P<within>P_*+) )?
-            \s (?: y|et | (?P<back>menos|moins(?:\sle)?) ) \s
+            \s (?: y|et|con | (?P<back>menos|moins(?:\sle)?) ) \s
             (?: (?P<part>media|demie?|cuarto|quart)\b | {_MINUTE} (?P<loose>) (?:\sD_____+)? )""",
             True,
         ),
@@ -61,12 +64,19 @@ _SUFFIXED = pattern(r"""
 """)
 _UNTIL = pattern(r"~ (?:-|to|until|and) ~ (?P<hour>\d\d?) (?::\d\d)? ~ (?P<period>P_*+)")
 _MONTH_BEFORE = re.compile(r"M_*\.?\s\Z")
-_PERIOD_BEFORE = pattern(r"(?P<before>P_*+) ~ \Z")
+_PERIOD_BEFORE = pattern(r"(?P<before>P_*+) 에? ~ (?:약~)? \Z")
 _PERIOD_AFTER = pattern(r"~ (?P<after>P_*+)")
 _INTRODUCED = re.compile(r"\b(?:at|around|um|las?|a|vers|godz\.?|godzin[ai]e?|o|в)\s\Z")
 _UNREAD = re.compile(r"\s(?:menos|moins|y media|y cuarto|et demie?|et quart)\b")
 _BARE = pattern(r"""
-    (?:[a-z]{1,6}\s){0,2} (?P<hour>\d\d?|N_*+) (?: (?P<ish>-?ish) | (?<=_) [ -] (?P<minute>N_*+) )?
+    (?:[a-z]{1,6}\s){0,2} (?P<hour>\d\d?|N_*+)
+    (?: (?P<ish>-?ish|\ssharp) | (?<=_) [ -] (?P<minute>N_*+) )?
+""")
+_TERSE = pattern(r"""
+    (?:at\s)? (?P<time>
+        (?P<hour> 0\d(?=\.?\d\d) | (?:1[0-2]|[1-9])(?=(?:[ ,.]?\d\d)?[ ]?[ap]) )
+        (?: [ ,.]? (?P<minute>\d\d) )?
+        (?: [ ]? (?P<half>[ap]) (?:\.?m\.?)? | [ ]? (?:h|hrs|hours) )? )
 """)
 _GOES_ON = pattern(r"[.,:/-]?\w | \s (?:(?:y|menos|to|and)\s)? [\dND]")
 _QUARTERS = ("quarter", "viertel", "cuarto", "quart")
@@ -98,9 +108,10 @@ def find_times(page: Page, document: Document) -> list[Mention]:
 
 def bare_hour(page: Page, start: int, end: int) -> Mention | None:
     """A time with little to say so but that one was asked for: "at 7", "9ish", "seven thirty"."""
-    match = _BARE.fullmatch(page.mask, start, end)
-    if not match or _GOES_ON.match(page.mask, end):
+    if _GOES_ON.match(page.mask, end):
         return None
+    if not (match := _BARE.fullmatch(page.mask, start, end)):
+        return _terse(page, start, end)
     start, hour, minute = (
         match.start("hour"),
         page.value(match, "hour"),
@@ -114,6 +125,23 @@ def bare_hour(page: Page, start: int, end: int) -> Mention | None:
     return Mention(start, end, found) if (found := tuple(readings)) else None
 
 
+def _terse(page: Page, start: int, end: int) -> Mention | None:
+    """Read "0730", "7p" or "7 30 pm"."""
+    match = _TERSE.fullmatch(page.folded, start, end)
+    if not match or not page.is_whole(start, end) or (not match["half"] and "." in match[0]):
+        return None
+    period = match["half"] and f"{match['half']}m"
+    readings = _readings(int(match["hour"]), int(match["minute"] or 0), None, period, False)
+    return Mention(*match.span("time"), readings) if readings else None
+
+
+def may_be_in(readings: tuple[str, ...], period: str) -> bool:
+    """Whether a time can be in this part of the day."""
+    hours = {reading[:2] for reading in readings}
+    meant = (r for hour in hours for r in _readings(int(hour), 0, None, period, False))
+    return any(reading[:2] in hours for reading in meant)
+
+
 def _read(
     page: Page, match: re.Match[str], is_plain: bool, document: Document
 ) -> tuple[str, ...] | None:
@@ -124,6 +152,10 @@ def _read(
     hour = 12 if parts["hour"].startswith("T") else hour
     if parts.get("unit") and page.value(match, "unit")[0] != "hour":
         return None
+    if parts["hour"].startswith("T") and minute == 12:
+        return ()  # "noon 12"
+    if parts.get("minutes") and page.value(match, "minutes")[0] != "minute":
+        return ()  # "two hours after 3 pm"
     if not (period or parts.get("clock")) and (not is_plain or parts.get("loose") is not None):
         introduced = _INTRODUCED.search(page.folded, max(0, match.start() - 10), match.start())
         if not (introduced and (parts["minute"] or parts.get("unit")) and not match[0].isdecimal()):
@@ -158,13 +190,19 @@ def _period(page: Page, match: re.Match[str]) -> str | None:
     period = page.value(match, "within") if period is None else period
     if isinstance(period, int):  # noon or midnight
         return "pm" if period else "am"
-    # A Latin "pm" before a figure is the end of something else.
-    if not period and page.folded[slice(*match.span("before"))].strip("apm. "):
+    # A Latin "pm" before a figure is the end of something else, unless it opens a clock's time.
+    before = page.folded[slice(*match.span("before"))]
+    is_own = before == "pm" and ":" in match[0] and not _is_after_number(page, match.start())
+    if not period and (is_own or before.strip("apm. ")):
         period = page.value(match, "before")
     if not period and ":" in match[0] and (until := _UNTIL.match(page.mask, match.end())):
         same_half = page.value(match, "hour") % 12 <= int(until["hour"]) % 12
         return page.value(until, "period") if same_half else None
     return period
+
+
+def _is_after_number(page: Page, start: int) -> bool:
+    return bool(re.search(r"[\dN_]\W*\Z", page.mask[max(0, start - 4) : start]))
 
 
 def _readings(
