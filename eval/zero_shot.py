@@ -23,10 +23,10 @@ from genie.store.adapter import BASE
 from genie.store.folder import Trained
 from genie.text.forms import Conventions
 from training import kleister, mit_restaurant, sroie
-from training.default.held_out import held_out
+from training.default.held_out import false_share, held_out
 
 QA_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
-# The best of 0, 0.1 ... 0.9 on the development part of the held-out sources.
+# An answer counts if the model holds it more likely than not.
 QA_THRESHOLD = 0.5
 MODELS: dict[str, Callable[[], Extractor]] = {
     "default": Extractor.load,
@@ -54,7 +54,7 @@ GROUP = 8
 
 
 class Benchmark(NamedTuple):
-    """every: the step between the rows of the sample on which all the models are compared."""
+    """every: the step between the rows of a sample."""
 
     rows: Callable[[Path], Sequence[Row]]
     field: Callable[[str], Field]
@@ -93,6 +93,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--models", nargs="*", choices=MODELS, default=list(MODELS))
     parser.add_argument("--data", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    parser.add_argument("--sample", action="store_true", help="take one row in a few, evenly")
     args = parser.parse_args()
 
     args.work.mkdir(parents=True, exist_ok=True)
@@ -100,14 +101,13 @@ def main() -> None:
     lines = []
     for data in args.data:
         benchmark = BENCHMARKS[data]
-        rows = benchmark.rows(args.corpora)
-        sample = rows[:: benchmark.every]
-        for model, part in [("default", rows), *((model, sample) for model in MODELS)]:
+        rows = benchmark.rows(args.corpora)[:: benchmark.every if args.sample else 1]
+        for model in MODELS:
             file = args.work / f"{data}-{model}.jsonl"
             if model in args.models:
-                answer(load(model), part, benchmark.field, file)
-            if (answers := _stored(file)).keys() >= {row.id for row in part}:
-                lines.append((data, len(part), model, *score(part, answers, benchmark.match)))
+                answer(load(model), rows, benchmark.field, file)
+            if (answers := _stored(file)).keys() >= {row.id for row in rows}:
+                lines.append((data, len(rows), model, *score(rows, answers, benchmark.match)))
     head = ("Data", "Rows", "Model", "F1", "Absent fields given a value, %")
     print(tabulate(lines, head, tablefmt="github", floatfmt=".1f"))
 
@@ -134,13 +134,7 @@ def score(
     rows: Sequence[Row], answers: dict[str | None, dict[str, Any]], match: Match
 ) -> tuple[float, float | None]:
     given = [answers[row.id] for row in rows]
-    false = [
-        bool(own[name])
-        for row, own in zip(rows, given, strict=True)
-        for name, labels in row.fields.items()
-        if not labels
-    ]
-    return f1_score(rows, given, match=match), 100 * sum(false) / len(false) if false else None
+    return f1_score(rows, given, match=match), false_share(rows, given)
 
 
 def _stored(file: Path) -> dict[str | None, dict[str, Any]]:

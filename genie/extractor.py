@@ -16,7 +16,7 @@ from genie.reading import Reading, read
 from genie.result import Result, Value
 from genie.schema import Field, FieldsLike, FieldSpec
 from genie.store.folder import Trained
-from genie.store.loading import DEFAULT_MODEL, load_model
+from genie.store.loading import DEFAULT, load_model
 from genie.text.documents import Document, chunks, text_of
 from genie.text.forms import Conventions
 from genie.values import Values
@@ -56,8 +56,8 @@ class Extractor:
     ) -> "Extractor":
         """Load a model folder or a Hub id; with no argument, the default model."""
         conventions = Conventions(locale, reference_date)
-        name = Path(model) if isinstance(model, os.PathLike) else model or DEFAULT_MODEL
-        return cls(load_model(name, device), str(name), conventions)
+        name = Path(model) if isinstance(model, os.PathLike) else model or None
+        return cls(load_model(name, device), str(name or DEFAULT), conventions)
 
     @overload
     def extract(self, text: Document, field: str | Field, **context: Unpack[Context]) -> Value: ...

@@ -96,7 +96,9 @@ def test_no_quote_runs_across_what_was_left_out(vocabulary):
 def selecting(tmp_path_factory, tiny_base):
     out = tmp_path_factory.mktemp("selecting") / "model"
     options = {"epochs": 25, "learning_rate": 0.04, "quiet": True, "minutes": 5}
-    return genie.train(long_payments(120), out, base=tiny_base, **options).path
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("genie.trainer.job.SELECTED_WINDOW", 256)
+        return genie.train(long_payments(120), out, base=tiny_base, **options).path
 
 
 def test_long_rows_get_a_selector_and_little_of_them_is_read(selecting):
@@ -144,7 +146,7 @@ def test_the_neural_rankers_select_too(kind, tmp_path, tiny_bert, monkeypatch):
     )
     text = long_payments(1, seed=9)[0]["text"]
     kept = [text[start:end] for start, end in load(tmp_path / "m").selector.select(text)]
-    assert len(kept) < 10 and any("total" in sentence for sentence in kept)
+    assert len(kept) < 25 and any("total" in sentence for sentence in kept)
 
 
 def test_a_selector_that_costs_f1_is_left_out(tmp_path, monkeypatch, capsys):

@@ -26,7 +26,7 @@ def reports(count, seed=0):
 @pytest.fixture(scope="module", params=["summarunner", "bertsumext", "bertsumext+options"])
 def folder(request, tmp_path_factory, tiny_bert):
     arch, _, extras = request.param.partition("+")
-    options = {"base": tiny_bert, "epochs": 50} if arch == "bertsumext" else {"epochs": 12}
+    options = {"base": tiny_bert, "epochs": 90} if arch == "bertsumext" else {"epochs": 12}
     options |= {"segments": True, "sentence_layers": 1} if extras else {}
     out = tmp_path_factory.mktemp(arch) / "model"
     rows = reports(80)

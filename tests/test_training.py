@@ -145,8 +145,8 @@ def test_the_same_command_resumes_and_no_other_does(stop, tmp_path, tiny_base, m
 def test_the_best_checkpoint_is_kept(tmp_path, tiny_base, monkeypatch):
     seen, scores = [], iter([10.0, 80.0, 20.0, 30.0])
 
-    def scripted(job, extractor, most, seconds):
-        seen.append(extractor._trained.model.network.decoder_norm.weight.detach().clone())
+    def scripted(job, trained, most, seconds):
+        seen.append(trained.model.network.decoder_norm.weight.detach().clone())
         return next(scores), 4
 
     monkeypatch.setattr("genie.trainer.job.Job._score", scripted)

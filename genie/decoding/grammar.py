@@ -33,12 +33,16 @@ class Markers:
 
 @dataclass(frozen=True)
 class Rules:
-    """What one field allows. With options, nothing is quoted."""
+    """What one field allows. With options, nothing is quoted.
+
+    caution: what is added to the logit of giving no value at all.
+    """
 
     many: bool = False
     options: Sequence[Ids] = ()
     rewrites: bool = False
     generates: bool = False
+    caution: float = 0.0
 
 
 class Item(NamedTuple):

@@ -80,6 +80,7 @@ def load_encoder(name: str) -> tuple[Any, Tokenizer]:
         raise ModelError(
             f'"{name}" is a {model.config.model_type} model. A tagger needs a BERT-like encoder.'
         )
+    tokenizer.backend_tokenizer.no_padding()
     return model, tokenizer.backend_tokenizer
 
 

@@ -43,7 +43,10 @@ class _Form(NamedTuple):
 
 
 class Translator:
-    """tuned: it has learnt the grammar's markers. If not, it answers as flan-T5 does."""
+    """tuned: it has learnt the grammar's markers. If not, it answers as flan-T5 does.
+
+    caution: as in `Rules`, for a model that gives values to absent fields too readily.
+    """
 
     def __init__(
         self,
@@ -52,9 +55,10 @@ class Translator:
         layout: Layout,
         window: int,
         tuned: bool = True,
+        caution: float = 0.0,
     ) -> None:
         self.network, self.vocabulary = network, vocabulary
-        self.layout, self.window, self.tuned = layout, window, tuned
+        self.layout, self.window, self.tuned, self.caution = layout, window, tuned, caution
         self._start = self._id(START)
         self.markers = Markers(
             end=self._id(END),
@@ -165,7 +169,8 @@ class Translator:
             # The view can make two choices look the same; their exact spellings cannot be.
             spelt = (spelling.spell(self.vocabulary, word, ())[1] for word in words)
             options = [self.vocabulary.encode_exactly(word) for word in spelt]
-        rules = Rules(spec.field.many, options, spec.rewrites, spec.generates and not options)
+        generates = spec.generates and not options
+        rules = Rules(spec.field.many, options, spec.rewrites, generates, self.caution)
         return _Form(before, after, (self._start, *prompt), rules)
 
     def _id(self, piece: str) -> int:

@@ -1,4 +1,4 @@
-"""Turn a name into a model: a Genie folder or Hub id, or a T5 checkpoint prompted as it is."""
+"""Turn a name into a model: the default, a Genie folder or Hub id, or a plain T5 checkpoint."""
 
 from pathlib import Path
 
@@ -11,21 +11,25 @@ from genie.models.pretrained import fetch, load_t5
 from genie.models.t5_session import T5Network
 from genie.models.translator import Translator
 from genie.store import folder
+from genie.store.adapter import BASE, WINDOW, load_adapter
 from genie.store.files import MANIFEST, MODEL, SELECTOR
 from genie.store.folder import Trained, TrainedRanker
 
-DEFAULT_MODEL = "google/flan-t5-base"
-# Leaves room for the question within the 512 tokens on which T5 was trained.
-PROMPTED_WINDOW = 448
+DEFAULT = "default"
 
 
-def load_model(name: str | Path, device: str | None) -> Trained:
+def is_default(name: str | Path) -> bool:
+    """A folder that happens to have this name comes first."""
+    return name == DEFAULT and not Path(DEFAULT).is_dir()
+
+
+def load_model(name: str | Path | None, device: str | None) -> Trained:
     chosen = choose_device(device)
-    place = locate(name)
-    if (place / "config.json").is_file() and not (place / MANIFEST).exists():
+    if name is None or is_default(name):
+        trained = Trained("t5", load_adapter())
+    elif ((place := locate(name)) / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
-        model = Translator(network, vocabulary, "per-field", PROMPTED_WINDOW, tuned=False)
-        trained = Trained("t5", model)
+        trained = Trained("t5", Translator(network, vocabulary, "per-field", WINDOW, tuned=False))
     else:
         trained = folder.load(place)
     loaded = trained.model.network.to(chosen).eval().requires_grad_(False)
@@ -74,4 +78,4 @@ def _may_be_hub_id(name: str) -> bool:
         validate_repo_id(name)
     except HFValidationError:
         return False
-    return name == DEFAULT_MODEL or "/" not in name or not Path(name).parent.is_dir()
+    return name == BASE or "/" not in name or not Path(name).parent.is_dir()

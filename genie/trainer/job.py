@@ -32,6 +32,8 @@ from genie.trainer.survey import survey
 
 # The share of the time for reading development rows whole, to see what the selector costs.
 TRIAL_SHARE = 0.02
+# There may be time for few rows, so a gap counts only past this much chance for one row.
+TRIAL_SPREAD = 10.0
 # T5's positions are relative, so it can take nearly any selection in one piece. Cut in two, the
 # second part would be read with no knowledge of the first, and give false values.
 SELECTED_WINDOW = 1024
@@ -117,7 +119,7 @@ class Job:
         whole_f1, rows = self._score(whole, None, seconds)
         selected_f1, _ = self._score(trained, rows, math.inf)
         found = f"On {rows} rows, F1 is {selected_f1:.1f} with the selector, {whole_f1:.1f} without"
-        if whole_f1 <= selected_f1:
+        if whole_f1 <= selected_f1 + TRIAL_SPREAD / math.sqrt(rows):
             display.say(f"{found}.")
             return trained
         display.say(f"{found}, so it is left out.")

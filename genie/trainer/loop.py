@@ -42,11 +42,17 @@ def in_time(
     items: Sequence[Item], work: Callable[[Sequence[Item]], Sequence[Scored]], seconds: float
 ) -> list[Scored]:
     """The results for as many of the first items as there is time for, and at least a few."""
-    deadline = time.monotonic() + seconds
-    done: list[Scored] = []
-    # Groups double, so that the clock is read early and the batches still get large.
-    while len(done) < len(items) and (not done or time.monotonic() < deadline):
-        done += work(items[len(done) : 2 * len(done) + 4 if seconds < math.inf else None])
+    if seconds == math.inf:
+        return list(work(items))
+    began = time.monotonic()
+    done = list(work(items[:4]))
+    while len(done) < len(items):
+        used = max(time.monotonic() - began, 1e-6)
+        # Groups at most double, so that the clock is read early and the batches still get large.
+        count = min(len(done), int(len(done) * (seconds - used) / used))
+        if count < 1:
+            break
+        done += work(items[len(done) : len(done) + count])
     return done
 
 
@@ -146,7 +152,8 @@ class Loop:
         seconds = math.inf if progress.development_rows else 0.025 * self.budget.seconds
         self._f1, progress.development_rows = score(progress.development_rows, seconds)
         self._reserve = SAVING_SECONDS + 1.3 * (self._clock() - began)
-        if progress.best_f1 is None or self._f1 >= progress.best_f1:
+        chance = self.recipe.spread / math.sqrt(progress.development_rows)
+        if progress.best_f1 is None or self._f1 >= progress.best_f1 - chance:
             progress.best_f1 = self._f1
             self.best = {name: w.detach().to("cpu", copy=True) for name, w in self.weights.items()}
 

@@ -1,8 +1,11 @@
 """How the neural rankers start, and their lessons: the same for selecting and for summarising."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
+from torch import nn
 
 from genie.errors import OptionError
 from genie.models.pretrained import load_encoder
@@ -73,7 +76,7 @@ def _bertsumext(outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
     encoder, tokenizer = load_encoder(base)
     if options.segments and getattr(encoder.config, "type_vocab_size", 0) < 2:
         raise OptionError(f'"{base}" has no segment embeddings. Leave out --segments.')
-    encoder.get_input_embeddings().requires_grad_(False)
+    _lighten(encoder, options.segments)
     network = BertSumExt(
         encoder,
         outputs,
@@ -86,3 +89,19 @@ def _bertsumext(outputs: int, options: TrainOptions) -> Recipe[NeuralRanker]:
     rates = even_rates(network, rate) | {"position.weight": POSITION_RATE}
     rates |= {name: RATE for name in rates if name.startswith("score.")}
     return Recipe(NeuralRanker(network, tokenizer), base, rates, 2000, epochs=2, steps=STEPS)
+
+
+def _lighten(encoder: Any, segments: bool) -> None:
+    """A CPU has time for only a part of the rows, and so sees about twice as many."""
+    encoder.get_input_embeddings().requires_grad_(False)
+    # Segment embeddings must be learnt, through every layer.
+    for name, weight in () if segments else encoder.named_parameters():
+        layer = re.search(r"\.(\d+)\.", name)
+        if "embeddings" in name or (
+            layer and int(layer[1]) < encoder.config.num_hidden_layers // 2
+        ):
+            weight.requires_grad_(False)
+    # Dropout on the attention weights would rule out the fused kernel.
+    for name, module in encoder.named_modules():
+        if isinstance(module, nn.Dropout) and re.search(r"attention\.(self\.)?dropout", name):
+            module.p = 0.0

@@ -15,7 +15,9 @@ from genie.models.tagger import bilstm_tagger, pretrained_tagger
 from genie.models.translator import Translator
 from genie.rows import Row
 from genie.schema import FieldSpec
+from genie.store.adapter import load_adapted
 from genie.store.files import Networked
+from genie.store.loading import is_default
 from genie.trainer.options import SCRATCH, TrainOptions
 from genie.trainer.subwords import learn_vocabulary
 
@@ -32,6 +34,8 @@ Learner = TypeVar("Learner", bound=Networked, covariant=True)
 class Recipe(Generic[Learner]):
     """rates: each trained weight's peak learning rate.
     epochs, steps: training ends when both are done, unless the time runs out first.
+    spread: how much one row's score varies by chance. An earlier checkpoint is kept only if it
+        beats a later one by more than that explains.
     """
 
     model: Learner
@@ -42,6 +46,7 @@ class Recipe(Generic[Learner]):
     steps: int
     thinning: float = 0.0
     bf16: bool = False
+    spread: float = 0.0
 
 
 def prepare(
@@ -75,7 +80,7 @@ def merge_adapter(network: nn.Module) -> None:
 
 def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
     base = options.base or (CPU_BASE if device.type == "cpu" else GPU_BASE)
-    network, vocabulary = load_t5(base)
+    network, vocabulary = load_adapted() if is_default(base) else load_t5(base)
     # The tables hold half of a small T5's weights, and a few hundred rows would only spoil them.
     for module in network.modules():
         if isinstance(module, nn.Embedding):

@@ -35,8 +35,7 @@ class Site:
         if loop.progress.steps:
             self.display.say(f"Resuming at {loop.progress.done:.0%}.")
         # Each process, and each resumed run, sees its own order.
-        place = f"{loop.progress.steps} {self.accelerator.process_index}"
-        stream.random.seed(f"{stream.random.random()} {place}")
+        stream.random.seed(f"{stream.seed} {loop.progress.steps} {self.accelerator.process_index}")
         try:
             with self.display.training():
                 loop.run(stream, score, self.display.update)

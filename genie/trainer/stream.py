@@ -19,7 +19,7 @@ class Stream(ABC, Generic[Item]):
     lesson cheaper and no two alike. The loop lowers it to nothing, to end on whole texts."""
 
     def __init__(self, seed: str) -> None:
-        self.random = random.Random(seed)
+        self.seed, self.random = seed, random.Random(seed)
         self.thinning = 0.0
 
     @abstractmethod

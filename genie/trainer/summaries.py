@@ -28,6 +28,8 @@ from genie.trainer.split import development_size
 
 # The vocabulary is learnt from at most so many rows, and the length is chosen up to this.
 VOCABULARY_ROWS, MOST_SENTENCES = 2000, 12
+# Checkpoints differ by a point or so of ROUGE, and single rows by about ten.
+ROUGE_SPREAD = 10.0
 
 
 def train_summariser(
@@ -50,7 +52,7 @@ def train_summariser(
     with open_site(out, job, options, started) as site:
         site.display.say(f"{len(rows)} rows to train on, {len(development)} for development.")
         texts = (row.text for row in rows[:VOCABULARY_ROWS])
-        recipe = prepare_ranker(options.arch, texts, 1, options)
+        recipe = replace(prepare_ranker(options.arch, texts, 1, options), spread=ROUGE_SPREAD)
         if options.epochs:
             recipe = replace(recipe, epochs=options.epochs, steps=1)
         ranker = recipe.model

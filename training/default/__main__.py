@@ -1,53 +1,85 @@
-"""Train the default adapter. The same command resumes it."""
+"""Train the default adapter, in two stages. The same command resumes it."""
 
 import argparse
 import time
 from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file
 
 from genie.models.hardware import has_bf16
 from genie.models.pretrained import load_t5
 from genie.models.translator import Translator
-from genie.store.adapter import BASE, WINDOW, save_adapter
+from genie.store.adapter import BASE, WINDOW, lora_layers, save_adapter
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe, add_adapter, even_rates
 from genie.trainer.site import open_site
-from training.default.mixture import SOURCES, Mixture
+from training.default.mixture import EPOCH, SOURCES, Mixture
 
-RANK, LEARNING_RATE, BATCH_TOKENS = 8, 1.5e-3, 900
+RANK, BATCH_TOKENS = 8, 900
+
+
+class Stage(NamedTuple):
+    """examples: the most to see. lists: the share of them that must have several values."""
+
+    name: str
+    examples: int
+    learning_rate: float
+    lists: float
+
+
+# Few slots have several values, so the first stage alone teaches a list to stop after one.
+STAGES = (Stage("general", 40_000, 1.5e-3, 0.0), Stage("lists", 8_000, 1e-3, 0.3))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.default", description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder that holds the public corpora")
-    parser.add_argument("out", type=Path, help="the .safetensors file to write")
+    parser.add_argument("out", type=Path, help="the folder for each stage's weights")
     parser.add_argument("--base", default=BASE)
-    parser.add_argument("--minutes", type=float, default=240, help="the most time to take")
-    parser.add_argument("--examples", type=int, default=40_000, help="the most examples to see")
+    parser.add_argument(
+        "--minutes", type=float, nargs=2, default=(200, 40), help="the most time for each stage"
+    )
     parser.add_argument("--without", nargs="+", default=[], choices=SOURCES, metavar="SOURCE")
     args = parser.parse_args()
 
-    job = repr((args.base, args.examples, args.without))
-    with open_site(args.out, job, TrainOptions(minutes=args.minutes), time.monotonic()) as site:
+    start = None
+    for stage, minutes in zip(STAGES, args.minutes, strict=True):
+        file = args.out / f"{stage.name}.safetensors"
+        if not file.exists():
+            train(stage, start, file, minutes, args)
+        start = file
+
+
+def train(
+    stage: Stage, start: Path | None, file: Path, minutes: float, args: argparse.Namespace
+) -> None:
+    job = repr((stage, args.base, args.without))
+    with open_site(file, job, TrainOptions(minutes=minutes), time.monotonic()) as site:
         network, vocabulary = load_t5(args.base)
         # The encoder's lowest third stays as it is, which saves its backward pass.
         layers = network.shape.encoder_layers
         upper = "|".join(map(str, range(layers // 3, layers)))
         add_adapter(network, RANK, rf"encoder\.({upper})\.|decoder")
+        if start:
+            _go_on_from(start, network)
         model = Translator(network, vocabulary, "per-field", WINDOW)
-        rates = even_rates(network, LEARNING_RATE)
-        recipe = Recipe(
-            model,
-            args.base,
-            rates,
-            BATCH_TOKENS,
-            args.examples / 100,
-            1,
-            bf16=has_bf16(site.device),
-        )
-        progress = site.fit(recipe, Mixture(model, args.corpora, args.without), score=None)
+        rates, bf16 = even_rates(network, stage.learning_rate), has_bf16(site.device)
+        recipe = Recipe(model, args.base, rates, BATCH_TOKENS, stage.examples / EPOCH, 1, bf16=bf16)
+        mixture = Mixture(model, args.corpora, args.without, stage.lists)
+        progress = site.fit(recipe, mixture, score=None)
         if site.accelerator.is_main_process:
-            save_adapter(network, args.base, args.out)
-        site.display.say(f"Saved {args.out}, after {100 * progress.epochs:,.0f} examples.")
+            save_adapter(network, args.base, file)
+        site.display.say(f"Saved {file}, after {EPOCH * progress.epochs:,.0f} examples.")
+
+
+@torch.no_grad()
+def _go_on_from(file: Path, network: torch.nn.Module) -> None:
+    stored = load_file(file)
+    for name, narrow, wide, scale in lora_layers(network):
+        narrow.copy_(stored[f"{name}/A"])
+        wide.copy_(stored[f"{name}/B"].float() / scale)
 
 
 if __name__ == "__main__":

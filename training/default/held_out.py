@@ -1,9 +1,10 @@
 """Sources that the adapter never sees, as rows: SLURP's requests and CORD's receipts."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from genie.result import Value
 from genie.rows import Row
 from training.public.queries import slurp
 from training.public.records import cord
@@ -33,3 +34,14 @@ def _rows(samples: list[Sample], chance: random.Random) -> Iterator[Row]:
         fields = {s.names[0]: tuple(sample.text[a:b] for a, b in s.spans) for s in slots}
         if fields:
             yield Row(sample.text, fields, str(number))
+
+
+def false_share(rows: Sequence[Row], given: Sequence[Mapping[str, Value]]) -> float | None:
+    """The percentage of absent fields that were given a value; None if none is absent."""
+    false = [
+        bool(own.get(name))
+        for row, own in zip(rows, given, strict=True)
+        for name, labels in row.fields.items()
+        if not labels
+    ]
+    return 100 * sum(false) / len(false) if false else None

@@ -18,6 +18,10 @@ from training.synthetic.requests import requests
 ABSENT_SHARE = 0.4
 # Lists and choices are few among the slots, and hard, so they are asked more often.
 RARE_WEIGHT = 2
+EPOCH, LIST = 100, "a list"
+# Where lists come from, and the fewest values asked of a document's, each with its chance.
+LIST_SHARES = {"documents": 0.42, "requests": 0.28, "docred": 0.3}
+LIST_LENGTHS = (2, 3, 8), (0.6, 0.28, 0.12)
 
 
 class Source(NamedTuple):
@@ -50,29 +54,39 @@ SOURCES = {
 
 
 class Mixture(Stream[str]):
-    """An epoch is a hundred examples, each a text and one of its fields."""
+    """An example is a text and one of its fields. lists: the share that have several values."""
 
-    def __init__(self, model: Model, corpora: Path, without: Collection[str]) -> None:
-        super().__init__("mixture")
-        self.model, self.corpora = model, corpora
-        self._names = [name for name in SOURCES if name not in without]
+    def __init__(self, model: Model, corpora: Path, without: Collection[str], lists: float) -> None:
+        super().__init__(f"mixture {lists}")
+        self.model, self.corpora, self.lists = model, corpora, lists
+        self._shares = {name: one.share for name, one in SOURCES.items() if name not in without}
+        self._list_shares = {n: share for n, share in LIST_SHARES.items() if n not in without}
         self._samples: dict[str, Iterator[Sample]] = {}
 
     def epoch(self) -> Sequence[str]:
-        return self.random.choices(self._names, [SOURCES[n].share for n in self._names], k=100)
+        lists = round(self.lists * EPOCH)
+        return [*self._draw(self._shares, EPOCH - lists), *[LIST] * lists]
 
     def lessons(self, item: str) -> Sequence[Lesson]:
-        source = SOURCES[item]
-        if item not in self._samples:
+        [name] = self._draw(self._list_shares, 1) if item == LIST else [item]
+        source = SOURCES[name]
+        if name not in self._samples:
             # Seeded here, so that a resumed run goes on with other samples.
-            self._samples[item] = source.samples(self.corpora, self.random.getrandbits(32))
-        present = self.random.random() >= ABSENT_SHARE
-        for sample in self._samples[item]:
-            if slots := [slot for slot in sample.slots if slot.present == present]:
-                weights = [RARE_WEIGHT if slot.many or slot.choices else 1 for slot in slots]
-                [slot] = self.random.choices(slots, weights if present else None)
+            self._samples[name] = source.samples(self.corpora, self.random.getrandbits(32))
+        present = item == LIST or self.random.random() >= ABSENT_SHARE / (1 - self.lists)
+        fewest = self.random.choices(*LIST_LENGTHS)[0] if item == LIST else 0
+        fewest = fewest if name == "documents" else min(fewest, 2)
+        for sample in self._samples[name]:
+            if slots := [
+                s for s in sample.slots if s.present == present and len(s.spans) >= fewest
+            ]:
+                rare = [slot.many or (present and slot.choices) for slot in slots]
+                [slot] = self.random.choices(slots, [RARE_WEIGHT if one else 1 for one in rare])
                 return self._lessons(sample.text, slot, self.random.random() < source.as_list)
         return []
+
+    def _draw(self, shares: dict[str, float], count: int) -> list[str]:
+        return self.random.choices(list(shares), list(shares.values()), k=count)
 
     def _lessons(self, text: str, slot: Slot, as_list: bool) -> Sequence[Lesson]:
         passage = Passage(text, self.model.vocabulary.words(text))
