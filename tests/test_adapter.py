@@ -5,9 +5,12 @@ import sys
 import pytest
 import torch
 
+from genie import Extractor, Field
 from genie.models.pretrained import load_t5
 from genie.models.translator import Translator
 from genie.store.adapter import ADAPTER, load_adapted, save_adapter
+from genie.store.folder import Trained
+from genie.text.forms import Conventions
 from genie.trainer.recipes import add_adapter, merge_adapter
 from training.default import __main__ as recipe
 from training.default.mixture import SOURCES, Mixture
@@ -54,3 +57,17 @@ def test_the_second_stage_goes_on_from_the_first(tiny_base, tmp_path, monkeypatc
 
 def test_the_package_carries_the_adapter_within_its_limit():
     assert 0 < ADAPTER.stat().st_size <= 20_000_000
+
+
+def test_the_default_model_quotes_lists_and_says_absent():
+    text = "The guests are Mia, Raj and Tom. They arrive on 9 June 2027."
+    result = Extractor.load().read(text, [Field("guest", many=True), "arrival date", "iban"])
+    assert list(result.fields.values()) == [["Mia", "Raj", "Tom"], "2027-06-09", None]
+
+
+def test_caution_turns_answers_into_absent_ones(tiny_base):
+    def values(caution):
+        model = Translator(*load_t5(str(tiny_base)), "per-field", 64, caution=caution)
+        return Extractor(Trained("t5", model), "", Conventions()).extract("pay Anna", "name")
+
+    assert values(-100) is not None and values(100) is None

@@ -51,14 +51,13 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
     if not folder.is_dir():
         if SUMMARY not in columns_of(data, text_column):
             return False
-        folder = _from_hub(source)
+        from genie.store.loading import is_default, locate
+
+        name = source if isinstance(source, str) else folder
+        if is_default(name):
+            return False
+        folder = locate(name)
     # A damaged folder is left to the loader, which says what is wrong with it.
     with suppress(OSError, ValueError, LookupError, TypeError):
         return json.loads((folder / "genie.json").read_bytes())["architecture"] in SUMMARISERS
     return False
-
-
-def _from_hub(name: Any) -> Path:
-    from genie.store.loading import locate
-
-    return locate(name)
