@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-Span = tuple[int, int]
+from genie.text.words import Span
 
 
 @dataclass(frozen=True)

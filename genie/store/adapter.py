@@ -22,8 +22,8 @@ WINDOW = 448
 CAUTION = 1.0
 
 
-def load_adapter(file: Path = ADAPTER) -> Translator:
-    return Translator(*load_adapted(file), "per-field", WINDOW, caution=CAUTION)
+def load_default() -> Translator:
+    return Translator(*load_adapted(), "per-field", WINDOW, caution=CAUTION)
 
 
 def load_adapted(file: Path = ADAPTER) -> tuple[T5Network, Vocabulary]:

@@ -11,7 +11,7 @@ from genie.models.pretrained import fetch, load_t5
 from genie.models.t5_session import T5Network
 from genie.models.translator import Translator
 from genie.store import folder
-from genie.store.adapter import BASE, WINDOW, load_adapter
+from genie.store.adapter import BASE, WINDOW, load_default
 from genie.store.files import MANIFEST, MODEL, SELECTOR
 from genie.store.folder import Trained, TrainedRanker
 
@@ -26,7 +26,7 @@ def is_default(name: str | Path) -> bool:
 def load_model(name: str | Path | None, device: str | None) -> Trained:
     chosen = choose_device(device)
     if name is None or is_default(name):
-        trained = Trained("t5", load_adapter())
+        trained = Trained("t5", load_default())
     elif ((place := locate(name)) / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
         trained = Trained("t5", Translator(network, vocabulary, "per-field", WINDOW, tuned=False))

@@ -74,9 +74,7 @@ class Job:
         placed = self._place([*self.rows, *self.development], site.budget)
         rows, development = placed[: len(self.rows)], placed[len(self.rows) :]
         specs = infer_specs(placed, self.fields, options.conventions, options.can_write)
-        recipe = prepare(options, self.rows, specs, site.device)
-        if options.epochs:
-            recipe = replace(recipe, epochs=options.epochs, steps=1)
+        recipe = prepare(options, self.rows, specs, site.device).with_epochs(options.epochs)
         model = recipe.model
         data = survey(placed, len(development), specs, model.vocabulary, options.can_write)
         site.display.say(data)

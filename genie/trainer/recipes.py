@@ -1,8 +1,8 @@
 """How each architecture starts, and the settings at which it learns best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
 
 import torch
 from torch import nn
@@ -47,6 +47,10 @@ class Recipe(Generic[Learner]):
     thinning: float = 0.0
     bf16: bool = False
     spread: float = 0.0
+
+    def with_epochs(self, epochs: float | None) -> Self:
+        """A caller's own number of epochs also lifts the least number of steps."""
+        return replace(self, epochs=epochs, steps=1) if epochs else self
 
 
 def prepare(

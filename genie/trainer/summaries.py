@@ -53,8 +53,7 @@ def train_summariser(
         site.display.say(f"{len(rows)} rows to train on, {len(development)} for development.")
         texts = (row.text for row in rows[:VOCABULARY_ROWS])
         recipe = replace(prepare_ranker(options.arch, texts, 1, options), spread=ROUGE_SPREAD)
-        if options.epochs:
-            recipe = replace(recipe, epochs=options.epochs, steps=1)
+        recipe = recipe.with_epochs(options.epochs)
         ranker = recipe.model
 
         def score(most: int | None, seconds: float) -> tuple[float, int]:
