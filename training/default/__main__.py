@@ -1,4 +1,4 @@
-"""Train the default adapter, in two stages. The same command resumes it."""
+"""Train the default adapter, in three stages. The same command resumes it."""
 
 import argparse
 import time
@@ -15,7 +15,7 @@ from genie.store.adapter import BASE, WINDOW, lora_layers, save_adapter
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe, add_adapter, even_rates
 from genie.trainer.site import open_site
-from training.default.mixture import EPOCH, SOURCES, Mixture
+from training.default.mixture import EPOCH, PAGES, SOURCES, Mixture, Source
 
 RANK, BATCH_TOKENS = 8, 900
 
@@ -27,10 +27,15 @@ class Stage(NamedTuple):
     examples: int
     learning_rate: float
     lists: float
+    sources: dict[str, Source] = SOURCES
 
 
 # Few slots have several values, so the first stage alone teaches a list to stop after one.
-STAGES = (Stage("general", 40_000, 1.5e-3, 0.0), Stage("lists", 8_000, 1e-3, 0.3))
+STAGES = (
+    Stage("general", 40_000, 1.5e-3, 0.0),
+    Stage("lists", 8_000, 1e-3, 0.3),
+    Stage("pages", 30_000, 1.2e-3, 0.06, SOURCES | PAGES),
+)
 
 
 def main() -> None:
@@ -39,9 +44,11 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for each stage's weights")
     parser.add_argument("--base", default=BASE)
     parser.add_argument(
-        "--minutes", type=float, nargs=2, default=(200, 40), help="the most time for each stage"
+        "--minutes", type=float, nargs=3, default=(200, 40, 200), help="the most for each stage"
     )
-    parser.add_argument("--without", nargs="+", default=[], choices=SOURCES, metavar="SOURCE")
+    parser.add_argument(
+        "--without", nargs="+", default=[], choices=SOURCES | PAGES, metavar="SOURCE"
+    )
     args = parser.parse_args()
 
     start = None
@@ -55,7 +62,7 @@ def main() -> None:
 def train(
     stage: Stage, start: Path | None, file: Path, minutes: float, args: argparse.Namespace
 ) -> None:
-    job = repr((stage, args.base, args.without))
+    job = repr((stage[:4], args.base, args.without))
     with open_site(file, job, TrainOptions(minutes=minutes), time.monotonic()) as site:
         network, vocabulary = load_t5(args.base)
         # The encoder's lowest third stays as it is, which saves its backward pass.
@@ -67,7 +74,8 @@ def train(
         model = Translator(network, vocabulary, "per-field", WINDOW)
         rates, bf16 = even_rates(network, stage.learning_rate), has_bf16(site.device)
         recipe = Recipe(model, args.base, rates, BATCH_TOKENS, stage.examples / EPOCH, 1, bf16=bf16)
-        mixture = Mixture(model, args.corpora, args.without, stage.lists)
+        sources = {n: source for n, source in stage.sources.items() if n not in args.without}
+        mixture = Mixture(model, args.corpora, sources, stage.lists)
         progress = site.fit(recipe, mixture, score=None)
         if site.accelerator.is_main_process:
             save_adapter(network, args.base, file)

@@ -1,7 +1,7 @@
 """Which sources teach the adapter, and how a slot becomes a question."""
 
 import random
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +12,10 @@ from genie.text.passages import Passage
 from genie.trainer.stream import Stream
 from training.public import prose, queries, records
 from training.samples import YES_NO, Sample, Slot
-from training.synthetic.documents import documents
+from training.synthetic.documents import contracts, documents
 from training.synthetic.requests import requests
+from training.synthetic.sheets import listings, sheets
+from training.synthetic.tills import tills
 
 ABSENT_SHARE = 0.4
 # Lists and choices are few among the slots, and hard, so they are asked more often.
@@ -51,16 +53,27 @@ SOURCES = {
     "docred": Source(0.07, 0.1, _corpus("re-docred", prose.docred)),
     "squad": Source(0.03, 0.0, _corpus("squad2", prose.squad)),
 }
+# What the last stage adds to them: the layouts and lengths that they seldom have.
+PAGES = {
+    "sheets": Source(0.2, 0.05, lambda _, seed: sheets(seed)),
+    "listings": Source(0.12, 0.0, lambda _, seed: listings(seed)),
+    "tills": Source(0.13, 0.02, lambda _, seed: tills(seed)),
+    "contracts": Source(0.1, 0.02, lambda _, seed: contracts(seed)),
+}
+# Their absent fields are easy, so fewer are asked.
+PRESENT_SHARES = {"listings": 0.92, "sheets": 0.7, "tills": 0.75}
 
 
 class Mixture(Stream[str]):
     """An example is a text and one of its fields. lists: the share that have several values."""
 
-    def __init__(self, model: Model, corpora: Path, without: Collection[str], lists: float) -> None:
+    def __init__(
+        self, model: Model, corpora: Path, sources: Mapping[str, Source], lists: float
+    ) -> None:
         super().__init__(f"mixture {lists}")
-        self.model, self.corpora, self.lists = model, corpora, lists
-        self._shares = {name: one.share for name, one in SOURCES.items() if name not in without}
-        self._list_shares = {n: share for n, share in LIST_SHARES.items() if n not in without}
+        self.model, self.corpora, self.sources, self.lists = model, corpora, sources, lists
+        self._shares = {name: source.share for name, source in sources.items()}
+        self._list_shares = {n: share for n, share in LIST_SHARES.items() if n in sources}
         self._samples: dict[str, Iterator[Sample]] = {}
 
     def epoch(self) -> Sequence[str]:
@@ -69,11 +82,12 @@ class Mixture(Stream[str]):
 
     def lessons(self, item: str) -> Sequence[Lesson]:
         [name] = self._draw(self._list_shares, 1) if item == LIST else [item]
-        source = SOURCES[name]
+        source = self.sources[name]
         if name not in self._samples:
             # Seeded here, so that a resumed run goes on with other samples.
             self._samples[name] = source.samples(self.corpora, self.random.getrandbits(32))
-        present = item == LIST or self.random.random() >= ABSENT_SHARE / (1 - self.lists)
+        chance = PRESENT_SHARES.get(name, 1 - ABSENT_SHARE / (1 - self.lists))
+        present = item == LIST or self.random.random() < chance
         fewest = self.random.choices(*LIST_LENGTHS)[0] if item == LIST else 0
         fewest = fewest if name == "documents" else min(fewest, 2)
         for sample in self._samples[name]:

@@ -36,6 +36,12 @@ def documents(seed: int) -> Iterator[Sample]:
         yield document(pick_kind(rng), rng)
 
 
+def contracts(seed: int) -> Iterator[Sample]:
+    rng = Random(seed)
+    while True:
+        yield document(rng.choice(CONTRACTS), rng)
+
+
 def pick_kind(rng: Random) -> Kind:
     sorts, weights = zip(*MIXTURE, strict=True)
     return rng.choice(rng.choices(sorts, weights)[0])

@@ -41,7 +41,7 @@ def keyed(page: Page, budget: int) -> None:
     end = rng.choice(["\n"] * 6 + ["  ", "; "]) if style == ": " else "\n"
     page.values.lines = end == "\n" and rng.random() < 0.7
     if kind.head and rng.random() < 0.8:
-        _letterhead(page)
+        letterhead(page)
     if english and kind.titles and rng.random() < 0.6:
         page.write(rng.choice(kind.titles) + "\n")
     ids = [
@@ -96,7 +96,7 @@ def _tick(page: Page, index: int, style: str) -> None:
     page.write(rng.choice(choice.keys) + style + (boxes if rng.random() < 0.2 else printed[chosen]))
 
 
-def _letterhead(page: Page) -> None:
+def letterhead(page: Page) -> None:
     page.values.lines = True
     for place, id_ in enumerate(page.kind.head):
         if place == 0 or page.rng.random() < (0.85 if id_ == "address" else 0.45):
