@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 Value = str | list[str] | None
 Method = Literal["copied", "normalised", "rewritten", "chosen", "generated", "ambiguous"]
+Status = Literal["accepted", "review"]
 
 
 class Weight(NamedTuple):
@@ -24,6 +25,8 @@ class Evidence:
     unit: the currency or unit beside a number, as written.
     readings: what an ambiguous value could be.
     attention: where the model looked, word by word; filled on request.
+    page: where the quote starts, from 1, in a text whose pages end in form feeds, as a PDF's do.
+    status: whether the confidence reaches the threshold; None where none was asked for.
     """
 
     value: str | None
@@ -35,6 +38,8 @@ class Evidence:
     unit: str | None = None
     readings: tuple[str, ...] = ()
     attention: tuple[Weight, ...] = field(default=(), repr=False)
+    page: int | None = None
+    status: Status | None = None
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,15 @@ class Result:
     """One document's values and evidence, by field name, in the order asked.
 
     share_read: the share of the text that the model read; below 1 where the rest was skipped.
+    absent: for each field with no evidence, the confidence that the text does not have it.
+    needs_review: the fields, absent ones too, that miss the threshold; None where none was asked.
     """
 
     fields: dict[str, Value]
     evidence: dict[str, list[Evidence]]
     share_read: float = 1.0
+    absent: dict[str, float] = field(default_factory=dict)
+    needs_review: list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Turn a model's answers into values of the wanted form, each with its evidence."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ class Values:
     def __init__(self, text: str, conventions: Conventions) -> None:
         self.text, self.conventions = text, conventions
         self._normaliser = Normaliser(text, conventions)
+        self._page_ends = [match.start() for match in regex.finditer("\f", text)]
 
     def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> tuple[Value, list[Evidence]]:
         kept: dict[object, Evidence] = {}
@@ -94,4 +96,6 @@ class Values:
     def _at(self, evidence: Evidence, span: Span | None) -> Evidence:
         if span is None:
             return evidence
-        return replace(evidence, text=self.text[slice(*span)], start=span[0], end=span[1])
+        page = 1 + bisect_left(self._page_ends, span[0]) if self._page_ends else None
+        quote = self.text[slice(*span)]
+        return replace(evidence, text=quote, start=span[0], end=span[1], page=page)
