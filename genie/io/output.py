@@ -21,9 +21,14 @@ _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def result_line(document: Document, result: Result | None, folder: Path) -> str:
-    """One row of extracted fields."""
+    """One row of extracted fields, as a line of JSON."""
+    return json_line(result_row(document, result, folder))
+
+
+def result_row(document: Document, result: Result | None, folder: Path) -> dict[str, Any]:
+    """One row of extracted fields. A relative path is given as seen from `folder`."""
     keys = {"fields": {}, "share_read": 0.0} if result is None else result_keys(result)
-    return _json_line(document, keys, folder)
+    return _row(document, keys, folder)
 
 
 def summary_line(document: Document, summary: Summary | None, folder: Path) -> str:
@@ -33,7 +38,7 @@ def summary_line(document: Document, summary: Summary | None, folder: Path) -> s
         for s in (() if summary is None else summary.sentences)
     ]
     text = None if summary is None else summary.text
-    return _json_line(document, {"summary": text, "sentences": sentences}, folder)
+    return json_line(_row(document, {"summary": text, "sentences": sentences}, folder))
 
 
 def kleister_line(document: Document, result: Result | None, folder: Path) -> str:
@@ -47,7 +52,7 @@ def is_asked(name: str, document: Document) -> bool:
     return document.keys is None or find_name(pair_key(name), document.keys) is not None
 
 
-def _json_line(document: Document, keys: dict[str, Any], folder: Path) -> str:
+def _row(document: Document, keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     """A relative path is written as seen from `folder`, where the row goes."""
     row: dict[str, Any] = {"id": document.id}
     if path := document.path:
@@ -55,17 +60,23 @@ def _json_line(document: Document, keys: dict[str, Any], folder: Path) -> str:
         row |= {"path": Path(from_folder).as_posix(), "sha256": document.sha256}
     elif not document.error:
         row["text"] = document.text
-    row |= keys | ({"error": document.error} if document.error else {})
+    return row | keys | ({"error": document.error} if document.error else {})
+
+
+def json_line(row: dict[str, Any]) -> str:
+    """A row as one line, whatever its texts hold."""
     line = json.dumps(row, ensure_ascii=False)
     return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def result_keys(result: Result) -> dict[str, Any]:
-    """A result as the "fields", "evidence" and "share_read" of a row."""
+    """A result as the keys of a row."""
     evidence = {name: list(map(_evidence_keys, found)) for name, found in result.evidence.items()}
     # Rounded down, so that 1.0 always means the whole text.
     share = math.floor(round(result.share_read * 10_000, 6)) / 10_000
-    return {"fields": result.fields, "evidence": evidence, "share_read": share}
+    absent = {name: round(float(confidence), 4) for name, confidence in result.absent.items()}
+    keys = {"fields": result.fields, "evidence": evidence, "absent": absent, "share_read": share}
+    return keys | ({} if result.needs_review is None else {"needs_review": result.needs_review})
 
 
 def _evidence_keys(evidence: Evidence) -> dict[str, Any]:
@@ -75,6 +86,10 @@ def _evidence_keys(evidence: Evidence) -> dict[str, Any]:
         keys["unit"] = evidence.unit
     if evidence.readings:
         keys["readings"] = list(evidence.readings)
+    if evidence.page is not None:
+        keys["page"] = evidence.page
+    if evidence.status is not None:
+        keys["status"] = evidence.status
     return keys
 
 
