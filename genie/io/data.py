@@ -20,6 +20,9 @@ Data = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Row]
 
 JSON_LINES = (".jsonl", ".ndjson")
 TABLES = (".csv", ".tsv")
+WORKBOOKS = (".xlsx", ".xlsm")
+TAGGED = (".conll", ".bio", ".iob", ".iob2")
+DATA_SUFFIXES = (*JSON_LINES, ".json", *TABLES, *WORKBOOKS, ".parquet", *TAGGED)
 
 _Item = TypeVar("_Item", bound=Record | Row)
 _Row = TypeVar("_Row")
@@ -85,8 +88,13 @@ def read_records(
     return _python_records(data)
 
 
+def is_data(name: str) -> bool:
+    """Whether `read_file` takes the name: a data file, or "hf:owner/name" for the Hub."""
+    return name.startswith("hf:") or Path(name).suffix.lower() in DATA_SUFFIXES
+
+
 def read_file(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
-    """A data file's rows, in the format that its extension names."""
+    """The rows of a data file, by its extension, or of `Path("hf:owner/name")`, streamed."""
     if path.suffix.lower() in JSON_LINES:
         return read_jsonl(path)
     if path.suffix.lower() in TABLES:

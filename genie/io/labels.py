@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from genie.errors import DataError
-from genie.io.tables import Cell, cell_value
+from genie.io.cells import Cell, cell_value
 from genie.rows import Label
 
 MAX_DIGITS = 100

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from genie.errors import DataError
+from genie.io.cells import Cell
 from genie.io.jsonl import parse_json
 from genie.io.labels import read_label, read_labels
 from genie.io.lines import Record
 from genie.io.names import find_name
-from genie.io.tables import Cell, no_text_column
+from genie.io.tables import no_text_column
 from genie.rows import Label, Row, label_text
 from genie.schema import MAX_FIELDS
 from genie.text.documents import MAX_CHARACTERS, file_hash, read_document

@@ -1,16 +1,14 @@
 """CSV and TSV, as people and spreadsheets save them."""
 
-import ast
 import csv
-import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from genie.errors import DataError
-from genie.io.jsonl import parse_json, unique_keys
+from genie.io.cells import Cell, unguarded
+from genie.io.jsonl import unique_keys
 from genie.io.lines import MAX_LINE, Record, check_utf8, read_lines
 from genie.io.names import listed
 from genie.schema import name_key
@@ -23,12 +21,6 @@ _QUOTING = (
     'Put a cell that holds a separator, a quote or a line break in "double quotes", '
     "and double the quotes inside it."
 )
-_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-_PRINTED_LIST = re.compile(rf"\[\s*+(?:{_STRING}[\s,]*+)++\]")
-
-
-class Cell(str):
-    """A table's cell: text, unless it is read as a label and spells a list."""
 
 
 class _Header(NamedTuple):
@@ -120,22 +112,4 @@ def _name_cells(cells: list[str], header: list[str]) -> dict[str, Cell]:
         row_number = column == 1 and cell.isdigit()  # pandas writes its index with no name
         if not name and cell.strip() and not row_number:
             raise DataError(f"column {column} holds a value but has no name. Name it or delete it.")
-    return {name: Cell(cell) for name, cell in zip(header, cells, strict=False) if name}
-
-
-def cell_value(cell: str) -> Any:
-    """The list that a cell spells, in JSON or as Python and NumPy print one; else its text."""
-    cell = cell.strip()
-    if not cell.startswith("["):
-        return cell
-    try:
-        return parse_json(cell)
-    except json.JSONDecodeError:
-        if not cell[1:].lstrip().startswith(("'", '"', "“", "‘", "„")):
-            return cell
-    try:
-        if _PRINTED_LIST.fullmatch(cell):
-            return [ast.literal_eval(item) for item in re.findall(_STRING, cell)]
-    except (SyntaxError, ValueError):
-        pass
-    raise DataError('the cell is not a valid list. Write it as ["A", "B"], with straight quotes.')
+    return {name: Cell(unguarded(cell)) for name, cell in zip(header, cells, strict=False) if name}
