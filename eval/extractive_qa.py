@@ -29,6 +29,9 @@ class ExtractiveQa:
         self.threshold = threshold
         self._start, self._end = tokenizer.cls_token_id, tokenizer.sep_token_id
 
+    def check(self, specs: Sequence[FieldSpec]) -> None:
+        """Any field can be put as a question."""
+
     @torch.inference_mode()
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
         asked = [(passage, spec) for passage, specs in requests for spec in specs]

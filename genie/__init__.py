@@ -11,6 +11,7 @@ from genie.errors import (
     OptionError,
     SchemaError,
     TrainingError,
+    UnsureValueError,
 )
 from genie.result import Evidence, Result, Sentence, Summary
 from genie.schema import Field
@@ -37,6 +38,7 @@ __all__ = [
     "Summarizer",
     "Summary",
     "TrainingError",
+    "UnsureValueError",
     "evaluate",
     "extract",
     "to_instance",

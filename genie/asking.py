@@ -1,10 +1,12 @@
-"""Match the fields that a caller asks for with those that a model has learnt."""
+"""Match what a caller asks for, fields and a precision, with what a model has learnt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 
-from genie.errors import SchemaError
+from genie.errors import OptionError, SchemaError
 from genie.schema import Field, FieldsLike, FieldSpec, as_fields, name_key, suggestion
+from genie.verification.calibration import Calibration
 
 
 def resolve(
@@ -45,3 +47,22 @@ def _overridden(spec: FieldSpec, asked: Field) -> FieldSpec:
         description=asked.description or own.description,
     )
     return replace(spec, field=field, retyped=retyped)
+
+
+def threshold_for(
+    min_confidence: float | None, precision: float | None, calibration: Calibration | None
+) -> float | None:
+    """The confidence from which an answer is accepted, if the caller wants answers marked."""
+    for name, share in (("min_confidence", min_confidence), ("precision", precision)):
+        if share is not None and not (isinstance(share, Real) and 0 <= float(share) <= 1):
+            raise OptionError(f"{name} is a number from 0 to 1, such as 0.98; got {share!r}.")
+    if precision is None:
+        return min_confidence
+    if min_confidence is not None:
+        raise OptionError("give min_confidence or precision, not both.")
+    if calibration is None:
+        raise OptionError(
+            "this model is not calibrated, so it can promise no precision. Train it again, with "
+            "enough held-out rows (`genie train` says how many), or give min_confidence."
+        )
+    return calibration.threshold(precision)

@@ -37,3 +37,17 @@ class AmbiguousValueError(GenieError, ValueError):
             f'field "{self.field}": "{self.text}" could be {" or ".join(self.readings)}. '
             'Say how the document writes it, with a locale such as "en_US" or "de_DE".'
         )
+
+
+class UnsureValueError(GenieError, ValueError):
+    """An answer needs review, which the bare value that `extract` returns could not show."""
+
+    def __init__(self, field: str, value: str | list[str] | None, confidence: float) -> None:
+        super().__init__(field, value, confidence)
+        self.field, self.value, self.confidence = field, value, confidence
+
+    def __str__(self) -> str:
+        return (
+            f'field "{self.field}": {self.value or "absent"!r} needs review (confidence '
+            f"{self.confidence:g}). `read` gives every answer with its status, and raises nothing."
+        )

@@ -4,46 +4,50 @@ import datetime
 import os
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from genie.annotations import is_model
-from genie.asking import resolve
-from genie.errors import AmbiguousValueError, DataError, SchemaError
+from genie.asking import resolve, threshold_for
+from genie.claims import Ask, claims_of
+from genie.errors import AmbiguousValueError, DataError, SchemaError, UnsureValueError
 from genie.instances import Instance, to_instance
-from genie.reading import Reading, read
 from genie.result import Result, Value
-from genie.schema import Field, FieldsLike, FieldSpec
+from genie.schema import Field, FieldsLike
 from genie.store.folder import Trained
 from genie.store.loading import DEFAULT, load_model
-from genie.text.documents import Document, chunks, text_of
+from genie.text.documents import Document, text_of
 from genie.text.forms import Conventions
-from genie.values import Values
 
 Day = datetime.date | str
 
-# How much is read ahead of the result that the caller is waiting for.
-CHUNK_TOKENS = 12_000
-
 
 class Context(TypedDict, total=False):
+    """Given to `load`, these hold for every call; given to a call, for that call.
+
+    locale, reference_date: settle the dates and numbers that a document leaves open.
+    min_confidence, precision: either one marks each answer as accepted or as needing review.
+    """
+
     locale: str | None
     reference_date: Day | None
+    min_confidence: float | None
+    precision: float | None
 
 
 class Extractor:
-    """A loaded model. It keeps no state between calls, so threads may share it.
+    """A loaded model. It keeps no state between calls, so threads may share it."""
 
-    `locale` and `reference_date` settle dates and numbers that a document leaves open. Given to
-    `load` they hold for every call; given to a call they hold for that call.
-    """
-
-    def __init__(self, trained: Trained, name: str, conventions: Conventions) -> None:
+    def __init__(
+        self, trained: Trained, name: str, conventions: Conventions, threshold: float | None = None
+    ) -> None:
         self._trained, self._conventions = trained, conventions
-        self.name = name
+        self.name, self.threshold = name, threshold
         self.fields = tuple(spec.field for spec in trained.specs)
         self.trained_on = trained.trained_on
+        self.calibrated = trained.calibration is not None
 
     @classmethod
     def load(
@@ -53,11 +57,15 @@ class Extractor:
         device: str | None = None,
         locale: str | None = None,
         reference_date: Day | None = None,
+        min_confidence: float | None = None,
+        precision: float | None = None,
     ) -> "Extractor":
         """Load a model folder or a Hub id; with no argument, the default model."""
         conventions = Conventions(locale, reference_date)
         name = Path(model) if isinstance(model, os.PathLike) else model or None
-        return cls(load_model(name, device), str(name or DEFAULT), conventions)
+        trained = load_model(name, device)
+        threshold = threshold_for(min_confidence, precision, trained.calibration)
+        return cls(trained, str(name or DEFAULT), conventions, threshold)
 
     @overload
     def extract(self, text: Document, field: str | Field, **context: Unpack[Context]) -> Value: ...
@@ -67,31 +75,29 @@ class Extractor:
     ) -> Instance: ...
     def extract(self, text: Document, field: Any, **context: Unpack[Context]) -> Any:
         """One field's value: a string, a list of strings, or None. For a Pydantic model, an
-        instance of it."""
-        if is_model(field):
-            return to_instance(self.read(text, field, **context), field)
-        if not isinstance(field, str | Field):
+        instance of it. What a bare value could not show, an ambiguity or a doubt, is an error."""
+        if not is_model(field) and not isinstance(field, str | Field):
             raise SchemaError("`extract` takes one field. For several, use `Extractor.read`.")
-        result = self.read(text, [field], **context)
-        [(name, value)] = result.fields.items()
-        for evidence in result.evidence[name]:
-            if evidence.value is None:
-                raise AmbiguousValueError(name, evidence.text or "", evidence.readings)
-        return value
+        result = self.read(text, field, **context)
+        for name, found in result.evidence.items():
+            for evidence in found:
+                if evidence.value is None:
+                    raise AmbiguousValueError(name, evidence.text or "", evidence.readings)
+        for name in result.needs_review or ():
+            least = min([one.confidence for one in result.evidence[name]] or [result.absent[name]])
+            raise UnsureValueError(name, result.fields[name], least)
+        return to_instance(result, field) if is_model(field) else next(iter(result.fields.values()))
 
     def read(
         self,
         text: Document,
         fields: FieldsLike | None = None,
         *,
-        locale: str | None = None,
-        reference_date: Day | None = None,
         attention: bool = False,
+        **context: Unpack[Context],
     ) -> Result:
         """Several fields, with evidence. A Path is a file; a str is always the text itself."""
-        [result] = self.read_many(
-            [text], fields, locale=locale, reference_date=reference_date, attention=attention
-        )
+        [result] = self.read_many([text], fields, attention=attention, **context)
         return result
 
     def read_many(
@@ -99,35 +105,41 @@ class Extractor:
         texts: Iterable[Document],
         fields: FieldsLike | None = None,
         *,
-        locale: str | None = None,
-        reference_date: Day | None = None,
         attention: bool = False,
+        **context: Unpack[Context],
     ) -> Iterator[Result]:
         """A result for each text: lazy, batched and in order."""
         if isinstance(texts, str | Path):
             raise DataError("`read_many` takes a list of texts. For one text, use `read`.")
-        specs = resolve(fields, self._trained.specs, self._trained.fixed)
-        own = self._conventions
-        conventions = Conventions(locale or own.locale, reference_date or own.reference_date)
-        return self._results(texts, specs, conventions, attention)
+        ask = self.ask("", fields, **context)
+        return self.read_each((replace(ask, text=text_of(t)) for t in texts), attention=attention)
 
-    def _results(
+    def ask(
         self,
-        texts: Iterable[Document],
-        specs: dict[str, FieldSpec],
-        conventions: Conventions,
-        attention: bool,
-    ) -> Iterator[Result]:
-        readings = (Reading(self._trained, text_of(text), list(specs.values())) for text in texts)
-        for chunk in chunks(readings, lambda reading: reading.size, CHUNK_TOKENS):
-            read(self._trained, chunk, attention)
-            for reading in chunk:
-                values = Values(reading.text, conventions)
-                result = Result({}, {}, reading.share_read())
-                for name, spec in specs.items():
-                    made = values.make(spec, reading.answers(spec))
-                    result.fields[name], result.evidence[name] = made
-                yield result
+        text: Document,
+        fields: FieldsLike | None = None,
+        *,
+        locale: str | None = None,
+        reference_date: Day | None = None,
+        min_confidence: float | None = None,
+        precision: float | None = None,
+    ) -> Ask:
+        """Check one request for `read_each`, without running the model."""
+        trained, own = self._trained, self._conventions
+        specs = resolve(fields, trained.specs, trained.fixed)
+        trained.model.check(list(specs.values()))
+        threshold = threshold_for(min_confidence, precision, trained.calibration)
+        return Ask(
+            text_of(text),
+            specs,
+            Conventions(locale or own.locale, reference_date or own.reference_date),
+            self.threshold if threshold is None else threshold,
+        )
+
+    def read_each(self, asks: Iterable[Ask], *, attention: bool = False) -> Iterator[Result]:
+        """As `read_many`, for requests that differ in their fields or options."""
+        found = claims_of(self._trained, asks, attention)
+        return (claims.result(self._trained.calibration) for claims in found)
 
 
 _load_once = lru_cache(maxsize=1)(Extractor.load)

@@ -34,6 +34,7 @@ class Reading:
         self.windows, self._selected = _windows(trained, text)
         self._passages = self.windows.all()
         self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
+        self._absence = dict.fromkeys(specs, 1.0)
         self._seen: set[Passage] = set()
         # Where fields share an encoding, an order for each would cost more than it saves.
         self._in_turn = not trained.fixed and len(self._passages) > 1
@@ -74,11 +75,26 @@ class Reading:
             self._found[spec] += [
                 Found(answer, bool(answer.span and passage.may_cut(answer.span)))
                 for answer in answers
-                if near is None or (answer.span and overlap(answer.span, near))
+                if not answer.is_absent
+                and (near is None or (answer.span and overlap(answer.span, near)))
             ]
+            absences = (answer.confidence for answer in answers if answer.is_absent)
+            self._absence[spec] = min([self._absence[spec], *absences])
 
     def answers(self, spec: FieldSpec) -> list[Answer]:
         return [item.answer for item in merge(self._found[spec], spec.field.many)]
+
+    def absence(self, spec: FieldSpec) -> float:
+        """How sure the least sure passage was that it does not have the field."""
+        return self._absence[spec]
+
+    def rival(self, spec: FieldSpec, answer: Answer) -> float:
+        """The confidence of the likeliest other answer that a passage gave for a single value."""
+        if spec.field.many:
+            return 0.0
+        others = (item.answer for item in self._found[spec] if not item.cut)
+        said = self._said(answer)
+        return max((one.confidence for one in others if self._said(one) != said), default=0.0)
 
     def share_read(self) -> float:
         """The share of the text's characters in the passages that were read."""
@@ -95,6 +111,10 @@ class Reading:
     @cached_property
     def _index(self) -> PassageIndex:
         return PassageIndex(self._passages)
+
+    def _said(self, answer: Answer) -> list[str]:
+        quote = self.text[slice(*answer.span)] if answer.span else ""
+        return (answer.written or quote).casefold().split()
 
     def _order(self, spec: FieldSpec) -> list[Passage]:
         if self._stops_early(spec):

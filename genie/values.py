@@ -3,15 +3,21 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import regex
 
 from genie.models.protocol import Answer
-from genie.result import Evidence, Method, Value
+from genie.result import Evidence, Method
 from genie.schema import FieldSpec
 from genie.text.forms import KINDS, NUMERIC, Conventions, Mention, Normaliser
 from genie.text.style import restyle
 from genie.text.words import Span, as_written
+
+
+class Made(NamedTuple):
+    evidence: Evidence
+    answer: Answer
 
 
 class Values:
@@ -22,20 +28,18 @@ class Values:
         self._normaliser = Normaliser(text, conventions)
         self._page_ends = [match.start() for match in regex.finditer("\f", text)]
 
-    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> tuple[Value, list[Evidence]]:
-        kept: dict[object, Evidence] = {}
+    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[Made]:
+        kept: dict[object, Made] = {}
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
             by_value = evidence.value is not None and (unique or evidence.start is None)
-            kept.setdefault(
-                evidence.value if by_value else (evidence.start, evidence.end), evidence
-            )
+            key = evidence.value if by_value else (evidence.start, evidence.end)
+            kept.setdefault(key, Made(evidence, answer))
         found = list(kept.values())
         if spec.options:
-            found.sort(key=lambda one: len(self.text) if one.start is None else one.start)
-        values = [evidence.value for evidence in found if evidence.value is not None]
-        return values if spec.field.many else next(iter(values), None), found
+            found.sort(key=lambda one: (one.evidence.start is None, one.evidence.start))
+        return found
 
     def _parts(self, spec: FieldSpec, answer: Answer) -> list[Answer]:
         """In a typed list, a quote that runs over several values gives each of them."""

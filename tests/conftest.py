@@ -127,6 +127,9 @@ class PatternModel:
     def __init__(self, vocabulary, window):
         self.vocabulary, self.window = vocabulary, window
 
+    def check(self, specs):
+        pass
+
     def answer(self, requests, attention):
         return [[self.quotes(passage, spec) for spec in specs] for passage, specs in requests]
 

@@ -138,7 +138,7 @@ def test_what_training_teaches_is_allowed_and_reads_back(translator, text, spec,
     count = len(pair.target)
     decoded = greedy.Decoded(list(pair.target), [0.0] * count, [-9.0] * count, state)
     greedy.settle(decoded)
-    answers = translator.read(spec, job, decoded, attention=False)
+    answers = [a for a in translator.read(spec, job, decoded, attention=False) if not a.is_absent]
     assert state.finished
     assert [answer.span for answer in answers] == spans
     assert [answer.written for answer in answers] == [written for _, written in values]

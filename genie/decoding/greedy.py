@@ -43,6 +43,11 @@ class Decoded:
     margin: float = math.inf
     values: list[tuple[Item, slice, float]] = field(default_factory=list)
 
+    @property
+    def absence(self) -> float:
+        """Where no value was written: the log-probability of saying so."""
+        return sum(self.log_probs)
+
 
 def settle(decoded: Decoded) -> None:
     """Fill in the values of a finished answer.

@@ -22,12 +22,19 @@ class Answer(NamedTuple):
 
     span: the quote, as offsets in the document.
     written: the rewrite, the option chosen, or the value generated.
+    lowest: the probability of its least sure token.
+    With no span and nothing written, it says that the passage has no value.
     """
 
     span: Span | None
     written: str | None
     confidence: float
     attention: tuple[Weight, ...] = ()
+    lowest: float = 0.0
+
+    @property
+    def is_absent(self) -> bool:
+        return self.span is None and self.written is None
 
 
 class Target(NamedTuple):
@@ -56,6 +63,9 @@ class Model(Protocol):
     @property
     def network(self) -> nn.Module:
         """Called with a list of lessons, it gives their mean loss."""
+
+    def check(self, specs: Sequence[FieldSpec]) -> None:
+        """Refuse now any field that `answer` would refuse."""
 
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
         """For each request, for each of its fields, the values found."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -92,6 +93,9 @@ class Tagger:
             "encoder": config and config.to_diff_dict(),
         }
 
+    def check(self, specs: Sequence[FieldSpec]) -> None:
+        """It is only ever asked for its own fields."""
+
     @torch.inference_mode()
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
         inputs = [self._input(request.passage) for request in requests]
@@ -135,11 +139,16 @@ class Tagger:
         found: dict[int, list[Answer]] = {}
         for field, first, stop in tagged_spans(tags):
             for place in passage.between_gaps(first, stop):
-                confidence = math.exp(log_probs[range(first, stop), tags[first:stop]].mean())
-                found.setdefault(field, []).append(Answer(passage.span(*place), None, confidence))
+                own = log_probs[range(first, stop), tags[first:stop]]
+                sure = math.exp(own.mean()), (), math.exp(own.min())
+                found.setdefault(field, []).append(Answer(passage.span(*place), None, *sure))
+        # A field is as surely absent as its likeliest word is not of it.
+        absence = 1 - np.exp(log_probs[:, 1:]).reshape(len(tags), -1, 2).sum(-1).max(0)
         return [
-            _within_options(spec, passage.text, found.get(self._fields[spec.field.name], []))
+            _within_options(spec, passage.text, found.get(field, []))
+            or [Answer(None, None, max(float(absence[field]), 0))]
             for spec in request.specs
+            for field in [self._fields[spec.field.name]]
         ]
 
 

@@ -72,6 +72,10 @@ class Translator:
     def settings(self) -> dict[str, Any]:
         return {"layout": self.layout, "window": self.window, "shape": asdict(self.network.shape)}
 
+    def check(self, specs: Sequence[FieldSpec]) -> None:
+        for spec in specs:
+            self._form(spec)
+
     @torch.inference_mode()
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
         asked = [(spec, job) for request in requests for spec, job in self.jobs(request)]
@@ -103,8 +107,9 @@ class Translator:
             if item.words:
                 is_prose = spec.field.many and not self.tuned
                 spans = _listed(passage, item.words) if is_prose else [passage.span(*item.words)]
-            answers += [Answer(span, written, math.exp(log_prob), weights) for span in spans]
-        return answers
+            sure = math.exp(log_prob), weights, math.exp(min(decoded.log_probs[tokens]))
+            answers += [Answer(span, written, *sure) for span in spans]
+        return answers or [Answer(None, None, 0 if decoded.values else math.exp(decoded.absence))]
 
     def lessons(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]

@@ -14,6 +14,7 @@ from genie.selection.selector import Selector
 from genie.store import files
 from genie.store.files import MANIFEST, MODEL, SELECTOR, Manifest, StoredSelector
 from genie.store.registry import build_model, build_ranker
+from genie.verification.calibration import Calibration
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Trained:
     fixed: bool = False
     trained_on: frozenset[str] = frozenset()
     selector: Selector | None = None
+    calibration: Calibration | None = None
 
 
 @dataclass(frozen=True)

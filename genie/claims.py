@@ -1,0 +1,99 @@
+"""What a model says of a document's fields, and how sure it is, made into a result."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from genie.reading import Reading, read
+from genie.result import Evidence, Result
+from genie.schema import FieldSpec
+from genie.store.folder import Trained
+from genie.text.documents import chunks
+from genie.text.forms import KINDS, Conventions
+from genie.values import Made, Values
+from genie.verification.calibration import Calibration, Signals
+
+# How much is read ahead of the result that the caller is waiting for.
+CHUNK_TOKENS = 12_000
+
+
+@dataclass(frozen=True)
+class Ask:
+    """One checked request. threshold: the confidence below which an answer needs review."""
+
+    text: str
+    specs: Mapping[str, FieldSpec]
+    conventions: Conventions
+    threshold: float | None = None
+
+
+class Claim(NamedTuple):
+    """That a field has a value or, with no evidence, that it has none."""
+
+    name: str
+    evidence: Evidence | None
+    signals: Signals
+
+
+class Claims(NamedTuple):
+    ask: Ask
+    claims: list[Claim]
+    share_read: float
+
+    def result(self, calibration: Calibration | None) -> Result:
+        specs, threshold = self.ask.specs, self.ask.threshold
+        evidence: dict[str, list[Evidence]] = {name: [] for name in specs}
+        absent, doubted = {}, {}
+        for name, found, signals in self.claims:
+            sure = round(calibration.probability(signals) if calibration else signals.confidence, 4)
+            is_open = found is not None and found.method == "ambiguous"
+            if is_doubted := threshold is not None and (is_open or sure < threshold):
+                doubted[name] = True
+            if found is None:
+                absent[name] = sure
+            else:
+                marked = replace(found, status="review" if is_doubted else "accepted")
+                evidence[name].append(
+                    replace(found if threshold is None else marked, confidence=sure)
+                )
+        values = {n: [e.value for e in own if e.value is not None] for n, own in evidence.items()}
+        return Result(
+            {n: own if specs[n].field.many else next(iter(own), None) for n, own in values.items()},
+            evidence,
+            self.share_read,
+            absent,
+            None if threshold is None else list(doubted),
+        )
+
+
+def claims_of(trained: Trained, asks: Iterable[Ask], attention: bool) -> Iterator[Claims]:
+    """Lazy, batched and in order."""
+    readings = ((ask, Reading(trained, ask.text, list(ask.specs.values()))) for ask in asks)
+    for chunk in chunks(readings, lambda pair: pair[1].size, CHUNK_TOKENS):
+        read(trained, [reading for _, reading in chunk], attention)
+        yield from (_claims(ask, reading) for ask, reading in chunk)
+
+
+def _claims(ask: Ask, reading: Reading) -> Claims:
+    values, claims = Values(ask.text, ask.conventions), []
+    for name, spec in ask.specs.items():
+        made = values.make(spec, reading.answers(spec))
+        claims += [Claim(name, one.evidence, _signals(spec, one, reading)) for one in made]
+        if not made:
+            claims.append(Claim(name, None, Signals(spec.field.name, True, reading.absence(spec))))
+    return Claims(ask, claims, reading.share_read())
+
+
+def _signals(spec: FieldSpec, made: Made, reading: Reading) -> Signals:
+    evidence, answer = made
+    return Signals(
+        spec.field.name,
+        absent=False,
+        confidence=answer.confidence,
+        lowest=max(answer.lowest, answer.confidence),
+        rival=reading.rival(spec, answer),
+        unquoted=evidence.start is None,
+        rewritten=evidence.method == "rewritten",
+        unparsed=evidence.method == "ambiguous"
+        or (spec.field.type in KINDS and evidence.method == "copied"),
+    )

@@ -1,0 +1,1 @@
+"""The NLI model, and how sure an answer is."""
