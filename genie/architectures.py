@@ -9,3 +9,5 @@ RankerKind = Literal["tfidf", "summarunner", "bertsumext"]
 # one encoding. per-field: the encoder reads the field too, which suits fields never trained on.
 Layout = Literal["read-once", "per-field"]
 AttentionKind = Literal["dot", "additive", "none"]
+# How the NLI model makes one vector of a sentence.
+Pooling = Literal["attention", "mean"]

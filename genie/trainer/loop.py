@@ -64,12 +64,7 @@ class Loop:
         self.network = recipe.model.network
         self.device = device_of(self.network)
         self.weights = {name: self.network.get_parameter(name) for name in recipe.rates}
-        self.optimizer = torch.optim.AdamW(
-            [{"params": [weight]} for weight in self.weights.values()],
-            betas=(0.9, 0.98),
-            weight_decay=0.0,
-            fused=True,
-        )
+        self.optimizer = recipe.optimizer([{"params": [w]} for w in self.weights.values()])
         self.best: dict[str, Tensor] = {}
         self.progress = self._resume()
         self._earlier_seconds = self.progress.seconds

@@ -1,6 +1,6 @@
 """How each architecture starts, and the settings at which it learns best."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
@@ -28,6 +28,15 @@ LORA_RANK = 16
 BILSTM_WIDTH = 256
 
 Learner = TypeVar("Learner", bound=Networked, covariant=True)
+Groups = list[dict[str, Any]]
+
+
+def adamw(groups: Groups) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+
+
+def rmsprop(groups: Groups) -> torch.optim.Optimizer:
+    return torch.optim.RMSprop(groups, alpha=0.9)
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,7 @@ class Recipe(Generic[Learner]):
     thinning: float = 0.0
     bf16: bool = False
     spread: float = 0.0
+    optimizer: Callable[[Groups], torch.optim.Optimizer] = adamw
 
     def with_epochs(self, epochs: float | None) -> Self:
         """A caller's own number of epochs also lifts the least number of steps."""
