@@ -1,8 +1,11 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +14,10 @@ from genie.io import read_predictions
 from genie.io.names import find_name, listed
 from genie.io.output import quotes_in, result_keys
 from genie.metrics.joining import join
-from genie.metrics.matching import values_of
+from genie.metrics.reliability import Rated, rated
 from genie.metrics.systems import with_progress
 from genie.result import Evidence, Result
-from genie.rows import Label, Row, fingerprint
+from genie.rows import Row, fingerprint
 from genie.schema import Field
 
 if TYPE_CHECKING:
@@ -23,9 +26,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Answer:
-    """One document's predicted values and their evidence, by gold field name."""
+    """One document's predicted values, their confidences and quotes, by gold field name."""
 
-    fields: Mapping[str, Sequence[Label]]
+    fields: Mapping[str, Rated]
     evidence: Mapping[str, Sequence[Evidence]]
 
 
@@ -57,7 +60,7 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
 
     def answer(result: Result) -> Answer:
         given = {name: sent.name for name, sent in asked.items() if sent.name in result.fields}
-        values = {name: values_of(result.fields[own]) for name, own in given.items()}
+        values = {name: rated(result, own) for name, own in given.items()}
         return Answer(values, {name: result.evidence[own] for name, own in given.items()})
 
     # A row is asked only for the fields that it labels, since no other is scored.
@@ -114,7 +117,32 @@ def from_predictions(
 
 
 def _answer(row: Row, text: str) -> Answer:
-    written = row.extra.get("evidence")
+    evidence, absent = (_by_field(row, key) for key in ("evidence", "absent"))
+    fields = {
+        name: Rated(values, _confidences(evidence.get(name)), _confidence(absent.get(name)))
+        for name, values in row.fields.items()
+    }
+    return Answer(fields, {name: quotes_in(found, text) for name, found in evidence.items()})
+
+
+def _by_field(row: Row, key: str) -> dict[str, object]:
+    written = row.extra.get(key)
     entries = written.items() if isinstance(written, Mapping) else ()
-    evidence = {find_name(str(n), row.fields) or n: quotes_in(found, text) for n, found in entries}
-    return Answer(row.fields, evidence)
+    return {find_name(str(name), row.fields) or name: entry for name, entry in entries}
+
+
+def _confidences(entries: object) -> list[tuple[str | None, float]]:
+    return [
+        (
+            None if entry["value"] is None else str(entry["value"]),
+            _confidence(entry.get("confidence")),
+        )
+        for entry in (entries if isinstance(entries, list) else ())
+        if isinstance(entry, Mapping) and "value" in entry
+    ]
+
+
+def _confidence(written: object) -> float:
+    """Another program's score that is not from 0 to 1 is no probability."""
+    number = float(written) if isinstance(written, Real | Decimal) else math.nan
+    return number if 0 <= number <= 1 else math.nan

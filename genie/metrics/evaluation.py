@@ -105,8 +105,13 @@ def _evaluate_fields(
         name = distinct(name, [result.score.name for result in results])
         results.append(score_answers(name, judged, answers, match))
         notes.extend(f"{name}: {note}" for note in answers.notes)
+        if (score := results[-1].score).ece is not None and score.unrated_answers:
+            notes.append(
+                f"{name}: {score.unrated_answers:,} of {score.answers:,} answers have no "
+                "confidence from 0 to 1, so no threshold accepts them."
+            )
         if report is not None:
-            sections.append(section(gold, results[-1].outcomes, answers))
+            sections.append(section(gold, results[-1], answers))
 
     for name, source in models:
         extractor = _load(source, options)

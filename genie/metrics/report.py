@@ -6,6 +6,7 @@ from itertools import chain, groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from genie.errors import DataError
@@ -13,9 +14,10 @@ from genie.io.output import check_writable
 from genie.metrics.answers import Answers
 from genie.metrics.excerpts import Mark, Piece, excerpt
 from genie.metrics.intervals import RESAMPLES
+from genie.metrics.reliability import PRECISIONS, Curve
 from genie.metrics.scores import Evaluation
 from genie.metrics.summary import f1_figure, heading, summary
-from genie.metrics.totals import Outcome
+from genie.metrics.totals import Scored
 from genie.metrics.verdicts import ERROR_KINDS, Verdict
 from genie.result import Evidence
 from genie.rows import Row
@@ -24,6 +26,7 @@ MAX_DOCUMENTS = 20  # with errors, for each model
 MAX_ERRORS = 12  # for each document
 MAP_DOCUMENTS = 3
 MAPS_A_DOCUMENT = 4
+CURVE_POINTS = 400
 _SIGNATURE = b'<meta name="generator" content="Genie">'
 
 
@@ -44,11 +47,12 @@ class HeatMap(NamedTuple):
 
 
 class Section(NamedTuple):
-    """What the page shows of one model besides its scores."""
+    """What the page shows of one model besides its scores. curve: (coverage, precision) points."""
 
     samples: list[Sample]
     documents_with_errors: int
     maps: list[HeatMap]
+    curve: list[tuple[float, float]]
 
 
 def check_report(path: Path) -> None:
@@ -63,11 +67,11 @@ def check_report(path: Path) -> None:
             raise DataError(f"{path} exists and is not a Genie report. Choose another name.")
 
 
-def section(gold: Sequence[Row], outcomes: Sequence[Outcome], answers: Answers) -> Section:
+def section(gold: Sequence[Row], scored: Scored, answers: Answers) -> Section:
     """A model's errors and attention, gathered while it is still loaded."""
     errors = {
         row: found
-        for row, group in groupby(outcomes, key=lambda outcome: outcome.row)
+        for row, group in groupby(scored.outcomes, key=lambda outcome: outcome.row)
         if (found := [(o.field, v) for o in group for v in o.verdicts if v.kind != "correct"])
     }
     # Each field and kind of error takes a turn, so that a common one does not hide the rest.
@@ -78,7 +82,7 @@ def section(gold: Sequence[Row], outcomes: Sequence[Outcome], answers: Answers) 
     turns = chain.from_iterable(zip_longest(*sorted(by_sort.values(), key=len, reverse=True)))
     shown = list(dict.fromkeys(row for row in turns if row is not None))[:MAX_DOCUMENTS]
     samples = [_sample(gold[row], errors[row]) for row in sorted(shown)]
-    return Section(samples, len(errors), list(_heat_maps(gold, answers)))
+    return Section(samples, len(errors), list(_heat_maps(gold, answers)), _points(scored.curve))
 
 
 def write_report(path: Path, title: str, evaluation: Evaluation, sections: list[Section]) -> None:
@@ -97,9 +101,23 @@ def write_report(path: Path, title: str, evaluation: Evaluation, sections: list[
         sections=sections,
         kinds=ERROR_KINDS,
         resamples=RESAMPLES,
+        precisions=PRECISIONS,
+        floor=_floor(sections),
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(page.encode(errors="backslashreplace"))
+
+
+def _points(curve: Curve) -> list[tuple[float, float]]:
+    """No more than the chart can show, so that the page does not grow with the data."""
+    _, kept = np.unique(np.ceil(curve.coverage[::-1] * CURVE_POINTS / 100), return_index=True)
+    return [(curve.coverage[-1 - place], curve.precision[-1 - place]) for place in kept]
+
+
+def _floor(sections: Sequence[Section]) -> int:
+    """Where the precision axis starts. Its top matters most, so it shows no more than it must."""
+    lowest = min((precision for one in sections for _, precision in one.curve), default=0)
+    return next(floor for floor in (90, 80, 75, 50, 0) if floor <= lowest)
 
 
 def _title(row: Row) -> str:
@@ -124,7 +142,7 @@ def _heat_maps(gold: Sequence[Row], answers: Answers) -> Iterator[HeatMap]:
     answered = [
         row
         for row, answer in zip(gold, answers.rows, strict=True)
-        if answer and any(answer.fields.values())
+        if answer and any(given.values for given in answer.fields.values())
     ]
     for row in answered[:MAP_DOCUMENTS]:
         evidence = answers.explain(row.text).evidence

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from genie.errors import OptionError
 from genie.metrics.matching import RULES, Match
+from genie.metrics.reliability import Bin
 
 ROUGE_RULE = "ROUGE F1, with stemming; ROUGE-L is summary-level"
 
@@ -52,6 +53,9 @@ class ModelScore(FieldScore):
     f1_interval: a 95% bootstrap interval.
     document_match: the share of documents with every labelled field right.
     in_text, rewritten: for gold values that stand in the text, and for those that do not.
+    answers: the values returned and the fields called absent; unrated_answers have no confidence.
+    ece: the expected calibration error, over the `reliability` bins.
+    coverage: the share of answers that can be accepted at "90", "95" and "98" percent precision.
     unanswered_rows: rows with a failed prediction or none.
     trained_on_rows, documents_per_second: None for predictions.
     signatures: sacreBLEU's record of the settings behind `chrf` and `bleu`.
@@ -68,6 +72,11 @@ class ModelScore(FieldScore):
     fields: dict[str, FieldScore]
     in_text: Score
     rewritten: Score
+    answers: int
+    unrated_answers: int
+    ece: float | None
+    coverage: dict[str, float] | None
+    reliability: list[Bin]
     unanswered_rows: int
     trained_on_rows: int | None
     documents_per_second: float | None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from genie.metrics.matching import RULES
+from genie.metrics.reliability import PRECISIONS
 from genie.metrics.scores import Evaluation, ModelScore, Score
 
 
@@ -53,6 +54,8 @@ def summary(evaluation: Evaluation) -> dict[str, list[str]]:
         "Exact match, fields": lambda m: figure(m.exact_match),
         "Exact match, documents": lambda m: figure(m.document_match),
         "Absent fields right": lambda m: figure(m.absent_accuracy),
+        "Calibration error": lambda m: figure(m.ece),
+        **{f"Coverage at {p}% precision": partial(_coverage_at, p) for p in PRECISIONS},
         "chrF": lambda m: figure(m.chrf),
         "BLEU": lambda m: figure(m.bleu),
         "Documents a second": lambda m: m.documents_per_second and f"{m.documents_per_second:,.2f}",
@@ -67,6 +70,10 @@ def summary(evaluation: Evaluation) -> dict[str, list[str]]:
 
 def _f1_under(rule: str, model: ModelScore) -> str:
     return figure(getattr(model, f"f1_{rule}"))
+
+
+def _coverage_at(precision: int, model: ModelScore) -> str:
+    return figure(model.coverage[str(precision)] if model.coverage else None)
 
 
 def p_figure(p: float) -> str:

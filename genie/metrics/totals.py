@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from genie.metrics import reliability
 from genie.metrics.answers import Answer, Answers
 from genie.metrics.intervals import Counts, bootstrap, difference, interval
 from genie.metrics.matching import RULES, Match, f1_from, pair_up
+from genie.metrics.reliability import Curve, Judged, Rated
 from genie.metrics.scores import FieldScore, ModelScore, Score
 from genie.metrics.verdicts import ERROR_KINDS, Verdict, judge
 from genie.rows import Row
@@ -40,18 +42,22 @@ class Scored:
     score: ModelScore
     outcomes: list[Outcome]
     counts: Counts
+    curve: Curve
 
 
 def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match) -> Scored:
     """Judge each labelled field of each row, then add up."""
     outcomes: list[Outcome] = []
     by_field: dict[str, list[Outcome]] = {}
+    judged: list[Judged] = []
     counts = np.zeros((len(gold), 3))
     correct = dict.fromkeys(RULES, 0)
     for index, (row, answer) in enumerate(zip(gold, answers.rows, strict=True)):
         given = answer or _NO_ANSWER
         for field, labels in row.fields.items():
-            values = given.fields.get(field, ())
+            values = given.fields.get(field, Rated(())).values
+            if field in given.fields:
+                judged += reliability.judge_field(index, field, labels, given.fields[field], match)
             found = judge(row, field, values, given.evidence.get(field, ()), match)
             outcomes.append(Outcome(index, field, found, answer is not None))
             by_field.setdefault(field, []).append(outcomes[-1])
@@ -63,6 +69,12 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
     verdicts = [verdict for outcome in outcomes for verdict in outcome.verdicts]
     f1 = {rule: f1_from(correct[rule], overall.gold, overall.predicted) for rule in RULES}
     imperfect = {outcome.row for outcome in outcomes if not outcome.exact}
+    confidence, right = reliability.arrays(judged)
+    ece, curve = (
+        reliability.calibration_error(confidence, right),
+        reliability.curve(confidence, right),
+    )
+    coverage = {str(wanted): curve.coverage_at(wanted) for wanted in reliability.PRECISIONS}
     score = ModelScore(
         **asdict(overall),
         **_overlap(verdicts, match),
@@ -75,11 +87,16 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
         fields={field: _field_score(group) for field, group in by_field.items()},
         in_text=_score([verdict for verdict in verdicts if verdict.in_text]),
         rewritten=_score([verdict for verdict in verdicts if not verdict.in_text]),
+        answers=len(judged),
+        unrated_answers=int(np.isnan(confidence).sum()),
+        ece=ece,
+        coverage=None if ece is None else coverage,
+        reliability=reliability.bins(confidence, right),
         unanswered_rows=sum(answer is None for answer in answers.rows),
         trained_on_rows=answers.trained_on_rows,
         documents_per_second=answers.documents_per_second,
     )
-    return Scored(score, outcomes, counts)
+    return Scored(score, outcomes, counts, curve)
 
 
 def compared(scored: Scored, baseline: Scored) -> ModelScore:
