@@ -1,0 +1,97 @@
+"""The routes."""
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from genie.errors import GenieError, ModelError
+from genie.server.access import Access
+from genie.server.answers import Json, refusal
+from genie.server.bodies import Batch
+from genie.server.intake import Intake
+from genie.server.review.desk import Desk
+from genie.server.review.routes import review_routes
+from genie.server.service import Row, Service
+from genie.server.spec import describe
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(service: Service, desk: Desk, token: str | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app = FastAPI(
+        title="Genie",
+        summary="Pull normalised fields out of documents.",
+        version=version("genie-ie"),
+        docs_url=None,  # FastAPI's own pages load their scripts from a CDN
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    intake = Intake(service.limits)
+
+    @app.post("/extract", summary="Extract fields from a text, a batch or a file")
+    async def extract(request: Request) -> Json:
+        async with intake.admit(request) as counted:
+            documents, options = await service.read(counted)
+            rows = await _while_connected(request, service.rows(documents, options))
+            return Json(rows if isinstance(options, Batch) else rows[0])
+
+    @app.get("/health", summary="Say that the server is up, and how many texts are waiting")
+    async def health() -> dict[str, str | int]:
+        return {"status": "ok", "waiting": service.batcher.waiting}
+
+    app.include_router(review_routes(desk, service.limits), include_in_schema=False)
+    _add_pages(app)
+    for kind in (HTTPException, GenieError, ClientDisconnect):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Access, token=token)
+    describe(app, service.limits, has_token=token is not None)
+    return app
+
+
+def _add_pages(app: FastAPI) -> None:
+    # Windows takes the type from its registry, where it may be one that browsers will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_swagger", "resources")]))
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> FileResponse:
+        return FileResponse(STATIC / "docs.html")
+
+
+async def _while_connected(request: Request, work: Coroutine[Any, Any, list[Row]]) -> list[Row]:
+    """Clients that time out and try again must not leave their texts in the model's way."""
+    answer, gone = asyncio.create_task(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        gone.cancel()
+
+
+async def _refuse(request: Request, error: Exception) -> Json:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail, error.headers)
+    return refusal(500 if isinstance(error, ModelError) else 422, str(error))

@@ -1,0 +1,123 @@
+"""What a request may hold. No part of one is ever taken for a path."""
+
+import json
+from typing import Annotated, Any, TypeVar
+
+import pydantic
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from genie.errors import DataError, SchemaError
+from genie.io.jsonl import parse_json
+from genie.schema import Field, as_fields, suggestion
+
+Shape = TypeVar("Shape", bound=pydantic.BaseModel)
+Id = pydantic.StrictStr | pydantic.StrictInt | None
+# `listed_fields` checks these, with the messages that the library gives.
+Fields = pydantic.SkipValidation[list[str | Field] | dict[str, Any] | None]
+
+
+class Options(pydantic.BaseModel, extra="forbid"):
+    fields: Fields = pydantic.Field(
+        None, description="Names, or objects with a name. By default, the server's own fields."
+    )
+    locale: Annotated[str, pydantic.Field(max_length=35)] | None = pydantic.Field(
+        None, description="How the documents write dates and numbers, such as de_DE."
+    )
+    reference_date: str | None = pydantic.Field(
+        None, description='The day from which "tomorrow" is counted, as YYYY-MM-DD.'
+    )
+    min_confidence: float | None = pydantic.Field(
+        None, description="Mark the answers below this confidence for review."
+    )
+    precision: float | None = pydantic.Field(
+        None, description="Mark answers for review, so that this share of the rest is right."
+    )
+
+
+class Text(pydantic.BaseModel, extra="forbid"):
+    text: str = pydantic.Field(description="The document itself.")
+    id: Id = pydantic.Field(None, description="Given back in the row.")
+
+
+class One(Options, Text):
+    """One text. The answer is its row."""
+
+
+def _as_text(item: object) -> object:
+    return {"text": item} if isinstance(item, str) else item
+
+
+class Batch(Options):
+    """Several texts with the same fields. The answer is a list of rows, in order."""
+
+    texts: Annotated[
+        list[Annotated[Text, pydantic.BeforeValidator(_as_text, str | Text)]],
+        pydantic.FailFast(),
+    ]
+
+
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    try:
+        content = parse_json(body.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise HTTPException(400, "the body is not UTF-8. Encode the JSON as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise HTTPException(400, f"the body is not valid JSON: {error}.") from None
+    if not isinstance(content, dict):
+        raise DataError('expected an object, such as {"text": "...", "fields": ["total"]}.')
+    return content
+
+
+def form_options(form: FormData) -> Options:
+    """A form's options. Each `fields` part is a name, or JSON as in any other request."""
+    content: dict[str, Any] = {k: v for k, v in form.items() if k not in ("file", "fields") and v}
+    fields: list[object] = []
+    for part in filter(None, (str(part).strip() for part in form.getlist("fields"))):
+        try:
+            given = parse_json(part) if part.startswith(("[", "{")) else part
+        except json.JSONDecodeError as error:
+            raise HTTPException(400, f'"fields" is not valid JSON: {error}.') from None
+        fields += given if isinstance(given, list) else [given]
+    return checked(Options, content | {"fields": fields or None})
+
+
+def checked(shape: type[Shape], content: object) -> Shape:
+    """`content` in a shape, or the first thing that is wrong with it."""
+    try:
+        return shape.model_validate(content)
+    except pydantic.ValidationError as error:
+        problems = error.errors(include_input=False)
+    # A misspelt key also makes one go missing, and says more.
+    first = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
+    where = ".".join(map(str, first["loc"]))[:100]
+    if first["type"] != "extra_forbidden":
+        raise DataError(f'"{where}": {first["msg"].lower()}.')
+    keys = shape.model_fields if len(first["loc"]) == 1 else Text.model_fields
+    raise DataError(
+        f'unknown key "{where}".{suggestion(where, keys)} The keys are {", ".join(keys)}.'
+    )
+
+
+def listed_fields(given: object, most: int) -> tuple[Field, ...]:
+    """Fields from names and objects, or from a mapping as a schema file has it."""
+    if not isinstance(given, list | dict) or not given:
+        raise SchemaError('"fields" must be a list of one or more, such as ["due date"].')
+    if len(given) > most:
+        raise HTTPException(
+            413, f"{len(given):,} fields is past the limit of {most:,}. Ask in parts."
+        )
+    return as_fields(given if isinstance(given, dict) else list(map(_field, given)))
+
+
+def _field(item: Any) -> Field:
+    if not isinstance(item, dict):
+        return Field(item)
+    keys = dict(item)
+    name = Field(keys.pop("name", None)).name
+    return as_fields({name: keys})[0]

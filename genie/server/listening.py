@@ -1,0 +1,62 @@
+"""The address that the server listens on, and the token that any but loopback needs."""
+
+import os
+import re
+import socket
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from genie.errors import OptionError
+from genie.server.access import is_loopback
+from genie.text.documents import read_document
+
+_MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
+
+
+def read_token(file: str | None) -> str | None:
+    """The token, which is never an argument: other users can see a command line."""
+    token = read_document(Path(file)) if file else os.environ.get("GENIE_TOKEN") or None
+    if token is not None and not re.fullmatch(r"\s*[!-~]{16,}\s*", token):
+        raise OptionError(
+            f"{file or 'GENIE_TOKEN'}: a token is 16 or more ASCII characters, with no spaces. "
+            + _MAKE_ONE
+        )
+    return token and token.strip()
+
+
+def listen(host: str, port: int, token: str | None) -> socket.socket:
+    if token is None and not is_loopback(host):
+        raise OptionError(
+            f'other machines could reach "{host}", so it needs a token, in GENIE_TOKEN or '
+            f"--token-file. {_MAKE_ONE}"
+        )
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise OptionError(
+            f"cannot listen on {host}, port {port}: {error}. Give another --port or --host."
+        ) from None
+    # asyncio does this only for sockets of its own. Without it, an answer may wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def server_for(app: ASGIApp) -> uvicorn.Server:
+    """It keeps no access log, since a client may put anything in an address."""
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=30,
+    )
+    return uvicorn.Server(config)

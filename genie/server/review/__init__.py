@@ -1,0 +1,1 @@
+"""What stands behind the review page: a model's proposals, and a person's decisions."""

@@ -1,0 +1,136 @@
+"""The rows file in which decisions are kept. At every moment it is whole, and fit to train on."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import pydantic
+from filelock import FileLock
+
+from genie.errors import DataError
+from genie.io.data import JSON_LINES
+from genie.io.jsonl import read_jsonl
+from genie.io.names import find_name
+from genie.io.output import check_writable, json_line
+from genie.result import Value
+from genie.server.bodies import Id
+
+Place = tuple[int, int] | None
+
+
+class Mark(pydantic.BaseModel):
+    """Says that the page wrote this row. quotes: where each value was seen, to show it again."""
+
+    key: str
+    quotes: dict[str, list[Place]] = {}
+
+
+class Labelled(pydantic.BaseModel, extra="allow"):
+    id: Id = None
+    text: str
+    fields: dict[str, Value]
+    review: Mark
+
+
+class Decision(NamedTuple):
+    value: Value
+    places: Sequence[Place]
+
+
+class Labels:
+    """It is read again if it has changed, so that a second server or an editor loses nothing."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in JSON_LINES:
+            raise DataError(f"{path}: labels are JSON Lines. Give --out a name ending in .jsonl.")
+        self.path, self._file = path, path.resolve()
+        self._rows: dict[str, Labelled] = {}
+        self._lines: dict[str, bytes] = {}
+        self._stamp: tuple[int, ...] | None = None
+
+    def rows(self) -> dict[str, Labelled]:
+        """The rows by their documents' keys. Raises if the file holds anything else."""
+        if (stamp := self._current_stamp()) != self._stamp:
+            self._rows = self._read() if stamp else {}
+            self._lines = {key: _line(row) for key, row in self._rows.items()}
+            self._stamp = stamp
+        return self._rows
+
+    def save(self, blank: Labelled, name: str, decision: Decision | None) -> None:
+        """Record or, with None, take back one field. blank: the row, if it has to be started."""
+        check_writable(self._file)
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._file.with_name(f".{self._file.name}.lock"), timeout=30):
+            rows, key = dict(self.rows()), blank.review.key
+            row = rows[key].model_copy(deep=True) if key in rows else self._with_own_id(blank)
+            # Training refuses one field under two spellings.
+            used = dict.fromkeys(name for one in (row, *rows.values()) for name in one.fields)
+            name = find_name(name, used) or name
+            lines = dict(self._lines)
+            if decision is None:
+                row.fields.pop(name, None)
+                row.review.quotes.pop(name, None)
+            else:
+                row.fields[name], row.review.quotes[name] = decision.value, list(decision.places)
+            rows[key], lines[key] = row, _line(row)
+            if not row.fields:
+                del rows[key], lines[key]
+            _replace(self._file, lines.values())
+            self._rows, self._lines, self._stamp = rows, lines, self._current_stamp()
+
+    def _with_own_id(self, row: Labelled) -> Labelled:
+        """Scoring refuses an id that is doubled, as the names of dropped files may be."""
+        taken = {str(other.id) for other in self._rows.values()}
+        first = row.review.key[:12] if row.id is None else row.id
+        ids = (first if number == 1 else f"{first} ({number})" for number in count(1))
+        return row.model_copy(update={"id": next(i for i in ids if str(i) not in taken)}, deep=True)
+
+    def _current_stamp(self) -> tuple[int, ...] | None:
+        if not self._file.exists():
+            return None
+        status = self._file.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _read(self) -> dict[str, Labelled]:
+        rows: dict[str, Labelled] = {}
+        for record in read_jsonl(self._file):
+            try:
+                row = Labelled.model_validate(record.values)
+            except pydantic.ValidationError:
+                raise DataError(
+                    f"{record.origin}: the review page did not write this row, so it leaves the "
+                    "file alone. Give --out another name."
+                ) from None
+            if rows.setdefault(row.review.key, row) is not row:
+                raise DataError(f"{record.origin}: this document has a row already. Keep one.")
+        return rows
+
+
+def _line(row: Labelled) -> bytes:
+    return f"{json_line(row.model_dump())}\n".encode()
+
+
+def _replace(path: Path, lines: Iterable[bytes]) -> None:
+    """Put a new file in the old one's place, and return only once it is on the disk."""
+    handle, name = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.writelines(lines)
+            file.flush()
+            os.fsync(handle)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    if os.name == "posix":  # the new name is on the disk only once its folder is
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,135 @@
+"""From a request's body to its rows."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING, Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from genie.errors import DataError, GenieError
+from genie.io.data import DATA_SUFFIXES
+from genie.io.inputs import Document
+from genie.io.output import result_row
+from genie.result import Result
+from genie.schema import Field
+from genie.server import bodies
+from genie.server.access import unexpected
+from genie.server.batcher import Batcher
+from genie.server.intake import Limits
+from genie.text.documents import read_stream, text_of
+
+if TYPE_CHECKING:
+    from genie.claims import Ask
+    from genie.extractor import Extractor
+
+Row = dict[str, Any]
+
+
+class Service:
+    """load: called once, when the model is first needed.
+    fields: a schema, for requests that give no fields or only their names.
+    """
+
+    def __init__(
+        self, load: Callable[[], "Extractor"], fields: Sequence[Field], limits: Limits
+    ) -> None:
+        self._load, self.fields, self.limits = load, tuple(fields), limits
+        self._extractor: Extractor | None = None
+        self._loading = threading.Lock()
+        self.batcher = Batcher(lambda asks: self._model().read_each(asks), limits)
+        # One file at a time: a small one can unpack to a large one.
+        self._files = ThreadPoolExecutor(1, "genie-files")
+
+    def close(self) -> None:
+        self._files.shutdown(wait=False, cancel_futures=True)
+        self.batcher.close()
+
+    async def read(self, request: Request) -> tuple[list[Document], bodies.Options]:
+        """A request's documents and its options."""
+        match bodies.media_type(request):
+            case "application/json":
+                return await run_in_threadpool(self._from_json, await request.body())
+            case "multipart/form-data":
+                return await self._from_form(request)
+        raise HTTPException(
+            415,
+            'send JSON with the header "Content-Type: application/json", '
+            "or a file as multipart/form-data.",
+        )
+
+    async def rows(self, documents: Sequence[Document], options: bodies.Options) -> list[Row]:
+        """A row for each document. In a batch, one that fails gets a row with its error."""
+        ask = await run_in_threadpool(self._ask, options)
+        asks = [replace(ask, text=document.text) for document in documents if not document.error]
+        futures = map(asyncio.wrap_future, self.batcher.submit(asks))
+        in_batch = isinstance(options, bodies.Batch)
+        answers = iter(await asyncio.gather(*futures, return_exceptions=in_batch))
+        return [_row(document, None if document.error else next(answers)) for document in documents]
+
+    def _model(self) -> "Extractor":
+        with self._loading:
+            self._extractor = self._extractor or self._load()
+            return self._extractor
+
+    def _ask(self, options: bodies.Options) -> "Ask":
+        fields = self.fields
+        if options.fields is not None:
+            named = bodies.listed_fields(options.fields, self.limits.fields)
+            described = {Field(field.name): field for field in self.fields}
+            fields = tuple(described.get(field, field) for field in named)
+        return self._model().ask(
+            "",
+            fields or None,
+            locale=options.locale,
+            reference_date=options.reference_date,
+            min_confidence=options.min_confidence,
+            precision=options.precision,
+        )
+
+    def _from_json(self, body: bytes) -> tuple[list[Document], bodies.Options]:
+        content, most = bodies.json_object(body), self.limits.batch
+        if "texts" not in content:
+            one = bodies.checked(bodies.One, content)
+            return [Document("the request", text_of(one.text), one.id)], one
+        if isinstance(content["texts"], list) and (count := len(content["texts"])) > most:
+            raise HTTPException(
+                413, f"{count:,} texts is past the limit of {most:,}. Send them in parts."
+            )
+        batch = bodies.checked(bodies.Batch, content)
+        return list(map(_document, batch.texts)), batch
+
+    async def _from_form(self, request: Request) -> tuple[list[Document], bodies.Options]:
+        async with request.form(max_files=1) as form:
+            file = form.get("file")
+            if not isinstance(file, UploadFile):
+                raise DataError('no file. Upload one as "file", as in curl -F file=@invoice.pdf.')
+            options = bodies.form_options(form)
+            name = PureWindowsPath(file.filename or "").name or "the file"
+            if Path(name).suffix.lower() in DATA_SUFFIXES:
+                raise DataError(
+                    f'{name}: this is a data set, not a document. Send its texts as "texts", '
+                    "or give it to `genie extract`."
+                )
+            text = await asyncio.wrap_future(self._files.submit(read_stream, file.file, name))
+        return [Document(name, text, name)], options
+
+
+def _document(item: bodies.Text) -> Document:
+    try:
+        return Document("the request", text_of(item.text), item.id)
+    except DataError as error:
+        return Document("the request", id=item.id, error=str(error))
+
+
+def _row(document: Document, answer: Result | BaseException | None) -> Row:
+    if isinstance(answer, BaseException):
+        problem = str(answer) if isinstance(answer, GenieError) else unexpected(answer)
+        document, answer = replace(document, error=problem), None
+    return result_row(document, answer, Path())
