@@ -1,7 +1,6 @@
-"""A file's text, exactly as it was saved."""
+"""A document's text, from a string, a file or a stream."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
@@ -9,22 +8,16 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from genie.errors import DataError
+from genie.text.formats import kinds, limits
 
 Document = str | Path
 Item = TypeVar("Item")
 
 CHUNK_DOCUMENTS = 128
-MAX_CHARACTERS = 20_000_000
-MAX_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8 at its widest, after a byte order mark
+MAX_CHARACTERS = limits.MAX_CHARACTERS
+SUFFIXES = kinds.SUFFIXES
 ENCODING = "utf-8-sig"
 NOT_UTF8 = "this is not UTF-8 text. Save the file as UTF-8 (in Excel: CSV UTF-8)."
-
-# Some of these decode as text, but their markup would be taken for the document's words.
-_OTHER_FORMATS = re.compile(
-    r"\.(pdf|docx?|od[tsp]|rtf|pptx?|xls[xm]?|parquet|html?|eml|msg|zip|gz|png|jpe?g|tiff?)",
-    re.IGNORECASE,
-)
-_OTHER_CONTENT = (b"%PDF-", b"{\\rtf", b"PK\x03\x04")
 
 
 def text_of(document: Document) -> str:
@@ -58,33 +51,17 @@ def chunks(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Ite
 
 
 def read_document(path: Path) -> str:
-    """The text of a plain-text file, with its line ends kept so that offsets hold."""
-    if _OTHER_FORMATS.fullmatch(path.suffix):
-        raise DataError(
-            f"{path}: Genie does not read {path.suffix} files. Save a document as plain text "
-            "(.txt), or a table as CSV."
-        )
+    """The text of a file. Plain text keeps its line ends, so that offsets hold."""
     with opened(path) as file:
         return read_stream(file, str(path))
 
 
 def read_stream(file: BinaryIO, name: str) -> str:
-    """The text of an open file or of standard input."""
-    data = file.read(MAX_BYTES + 1)
-    too_long = DataError(f"{name}: past the limit of {MAX_CHARACTERS:,} characters. Split it.")
-    if data.startswith(_OTHER_CONTENT):
-        raise DataError(f"{name}: this is a PDF, RTF or Office file. Save it as plain text.")
-    if len(data) > MAX_BYTES:
-        raise too_long
-    if b"\0" in data:
-        raise DataError(f"{name}: {NOT_UTF8}")
-    try:
-        text = data.decode(ENCODING)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{name}, line {line}: {NOT_UTF8}") from None
+    """The text of an open file or of standard input, in the format that its name and bytes show."""
+    kinds.check_suffix(name)
+    text = kinds.text_in(file.read(limits.MAX_BYTES + 1), name)
     if len(text) > MAX_CHARACTERS:
-        raise too_long
+        raise limits.past(name, MAX_CHARACTERS, "characters")
     return text
 
 

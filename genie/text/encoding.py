@@ -25,13 +25,15 @@ _CODE_PAGES = {
     **dict.fromkeys(("cp932", "cp949", "gb18030", "big5hkscs"), 0.7),
     **dict.fromkeys(("iso8859-2", "koi8-r", "cp850", "mac-roman"), 0.6),
 }
+# What browsers take these labels for.
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _LEAD = 1.35  # the best reading needs this many times the score of the next
-_VETO = 3
+_VETO = 3  # and no reading may have this many times its score
 _SAMPLES, _CONTEXT = 2000, 40
 
 # It ends on a space or a sign, and so never within a character of several bytes.
 _STRETCH = re.compile(rb"[\x80-\xff].{0,%d}[^\x00-\x2f]{0,500}" % _CONTEXT, re.DOTALL)
-_UTF8_LETTER = re.compile(rb"[a-z][\xc3-\xc5][\x80-\xbf]|\xe2\x80[\x90-\xa6]")
+_UTF8_LETTER = re.compile(rb"[A-Za-z][\xc3-\xc5][\x80-\xbf](?![\x80-\xff])|\xe2\x80[\x90-\xa6]")
 # Quotes, dashes, € and the like, which Windows code pages share, and the £ or ¥ of a price.
 _SIGNS = re.compile(
     rb"[\x80\x85\x91-\x97\x99\xa0\xa7\xa9\xab\xae\xb0\xb1\xb5\xb7\xbb]|[\xa3\xa5] ?\d"
@@ -64,19 +66,33 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     convert a file leave the label behind.
     """
     marked = next((codec for marks, codec in _MARKS.items() if data.startswith(marks)), None)
-    codec = marked or (_wide(data) if b"\0" in data else "utf-8")
+    label = _codec(declared)
+    # These are written in ASCII, and so would pass for UTF-8.
+    escaped = label if data.isascii() and label.startswith(("iso2022", "utf-7", "hz")) else None
+    codec = marked or escaped or (_wide(data) if b"\0" in data else "utf-8")
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
         if codec != "utf-8":
-            raise _damaged(error, name) from None
+            raise _damaged(error, codec, name) from None
+        codec = label or _code_page(data, name)
         try:
-            text = data.decode(declared or _code_page(data, name))
+            text = data.decode(codec)
         except UnicodeDecodeError as other:
-            raise _damaged(other, name) from None
+            raise _damaged(other, codec, name) from None
     if "\0" in text:
         raise DataError(f"{name}: {_BINARY}")
     return text
+
+
+def _codec(label: str | None) -> str:
+    """The codec that a label means, or "" if it says nothing about bytes that are not Unicode."""
+    try:
+        codec = codecs.lookup(label or "").name
+        b"a".decode(codec, "replace")  # some codecs are not for text
+    except (LookupError, ValueError):
+        return ""
+    return "" if re.match("ascii|utf-(8|16|32)", codec) else _SUPERSETS.get(codec, codec)
 
 
 def _wide(data: bytes) -> str:
@@ -87,8 +103,8 @@ def _wide(data: bytes) -> str:
     return "latin-1"  # which reads anything, and leaves the zeros to be refused
 
 
-def _damaged(error: UnicodeDecodeError, name: str) -> DataError:
-    line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+def _damaged(error: UnicodeDecodeError, codec: str, name: str) -> DataError:
+    line = error.object[: error.start].decode(codec, "replace").count("\n") + 1
     return DataError(
         f"{name}, line {line}: the file is damaged here, or mixes encodings. {SAVE_AS_UTF8}"
     )

@@ -1,0 +1,21 @@
+"""How large a document may be."""
+
+from genie.errors import DataError
+
+MAX_BYTES = 200_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_PAGES = 5_000
+MAX_UNPACKED = 100_000_000  # bytes of a DOCX, pictures aside
+MAX_UNPACKED_PDF = 250_000_000  # bytes, pictures and fonts aside
+MAX_DEPTH = 256  # elements within elements; libxml2 sets this one
+MAX_PARTS = 1_000  # of a message
+MAX_ENCLOSED = 20  # parts within parts, and files within files
+MAX_HEADER = 100_000  # characters
+
+
+def past(name: str, limit: int, unit: str, remedy: str = "Split it.") -> DataError:
+    return DataError(f"{name}: past the limit of {limit:,} {unit}. {remedy}")
+
+
+def too_deep(name: str, limit: int) -> DataError:
+    return past(name, limit, "levels of nesting", "Save it as PDF or plain text.")
