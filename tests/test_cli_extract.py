@@ -1,4 +1,4 @@
-"""`genie extract`, around a stand-in model that quotes the word after a field's name."""
+"""`genie extract`, around a stand-in model."""
 
 import io
 import json
@@ -7,61 +7,17 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+import stand_in
+from stand_in import extract, printed
 
-from genie import DataError, Evidence, Field, Result, SchemaError
+from genie import DataError, Field, Result
 from genie.cli import main
 from genie.cli.extract import parse_field
 from genie.io import read_rows
 
-
-def find(name, text):
-    if not (found := re.search(rf"{name} (\S+)", text)):
-        return []
-    if found[1] == "1.234":
-        return [
-            Evidence(None, found[1], *found.span(1), 0.5, "ambiguous", "EUR", ("1.234", "1234"))
-        ]
-    return [Evidence(found[1], found[1], *found.span(1), 0.9)]
-
-
-class StandIn:
-    fields = ()
-
-    def __init__(self):
-        self.loads = 0
-
-    def load(self, model, **options):
-        self.loads += 1
-        return self
-
-    def read_many(self, texts, fields):
-        for text in texts:
-            if text == "interrupt":
-                raise KeyboardInterrupt
-            if fields[0].name == "unknown":
-                raise SchemaError("no such field")
-            evidence = {field.name: find(field.name, text) for field in fields}
-            yield Result({n: e[0].value if e else None for n, e in evidence.items()}, evidence)
-
-
-@pytest.fixture(autouse=True)
-def model(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("a.txt").write_bytes("🧾\r\ntotal 9.00".encode())
-    model = StandIn()
-    monkeypatch.setitem(sys.modules, "genie.extractor", SimpleNamespace(Extractor=model))
-    return model
-
-
-def extract(*arguments):
-    return main(["extract", *arguments, "--field", "total"])
-
-
-def printed(capsys):
-    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+model = stand_in.model
 
 
 def test_a_pipe_gets_json_lines(capsys, monkeypatch):
@@ -73,6 +29,7 @@ def test_a_pipe_gets_json_lines(capsys, monkeypatch):
         "text": "none\u2028here",
         "fields": {"total": None},
         "evidence": {"total": []},
+        "absent": {},
         "share_read": 1.0,
     }
     assert (file["id"], file["path"], "text" in file) == ("a.txt", "a.txt", False)
@@ -134,9 +91,9 @@ def test_out_destroys_nothing_unasked(capsys):
     [
         ([], "nothing to read"),
         (["gone.txt"], "gone.txt: no such file"),
-        (["."], "this is a folder"),
-        (["a.pdf"], "does not read .pdf files"),
-        (["a.txt", "--out", "out.csv"], "JSON Lines only"),
+        (["*.pdf"], "none matches"),
+        (["a.txt", "--out", "out.docx"], "not a format that Genie writes"),
+        (["a.txt", "--workers", "2"], "Add --ray"),
         (["a.txt", "--out", "a.txt/out.jsonl"], "cannot write"),
         (["a.txt", "--field", "due:dat"], 'Did you mean "date"'),
         (["a.txt", "--reference-date", "soon"], "not a date"),
@@ -185,3 +142,75 @@ def test_the_share_read_is_told_and_is_no_label(capsys, monkeypatch, model):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert extract("a.txt") == 0
     assert "Read 12% of the text" in capsys.readouterr().out
+
+
+def test_review_marks_are_shown_and_counted_and_drop_nothing(capsys, monkeypatch):
+    arguments = ["--text", "cover\ftotal 9\f", "-f", "iban", "--min-confidence", "0.95"]
+    assert extract(*arguments) == 0
+    out, err = capsys.readouterr()
+    row = json.loads(out)
+    assert (row["fields"]["total"], row["needs_review"]) == ("9", ["iban", "total"])
+    assert [row["evidence"]["total"][0][key] for key in ("page", "status")] == [2, "review"]
+    assert "need review: 2." in err
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")
+    assert extract(*arguments) == 0
+    assert re.search(r"(?s)absent +0.80 +review.*0.90 +9 +2 +review", capsys.readouterr().out)
+    assert extract("a.txt", "--precision", "95") == 2
+
+
+def files(*names):
+    for name in map(Path, names):
+        name.parent.mkdir(parents=True, exist_ok=True)
+        name.write_text("total 1")
+
+
+def test_a_folder_is_read_in_order_and_only_hidden_files_are_left_out(capsys):
+    files("in/b.txt", "in/a/z", "in/a/.hidden", "in/.git/x.txt", "in/[c].txt")
+    Path("in/d.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    Path("in/e.jsonl").write_text('{"id": 7, "text": "total 7"}')
+    Path("in/a/loop").symlink_to("..")
+    Path("in/f.txt").symlink_to("gone")
+    os.mkfifo("in/g.txt")
+    Path("empty").mkdir()
+    assert extract("in", "empty") == 1
+    rows = printed(capsys)
+    assert [row["id"] for row in rows if "error" not in row] == [
+        "in/[c].txt",
+        "in/a/z",
+        "in/b.txt",
+        7,
+    ]
+    assert [row["id"] for row in rows if "error" in row] == [
+        "in/d.png",
+        "in/f.txt",
+        "in/g.txt",
+        "empty",
+    ]
+
+
+def test_a_pattern_names_each_file_once(capsys):
+    files("in/b.txt", "in/a/z.txt", "in/a/y.md", "in/[c].txt")
+    assert extract("in/**/*.md", "in/**", "in/[c].txt") == 0
+    names = ["a/y.md", "[c].txt", "a/y.md", "a/z.txt", "b.txt", "[c].txt"]
+    assert [row["id"] for row in printed(capsys)] == [f"in/{name}" for name in names]
+
+
+@pytest.mark.parametrize("given", [".", "**/*"])
+def test_a_job_does_not_read_its_own_output(given, monkeypatch):
+    for _ in range(2):
+        assert extract(given, "--out", "out.jsonl", "--overwrite") == 0
+        assert [row.id for row in read_rows("out.jsonl")] == ["a.txt"]
+    with Path("out.jsonl").open("w") as redirected, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", redirected)
+        assert extract(given) == 0
+    assert [row.id for row in read_rows("out.jsonl")] == ["a.txt"]
+
+
+def test_the_bar_knows_the_total_and_leaves_the_pipe_alone(capsys, monkeypatch):
+    Path("d.csv").write_text("text\ntotal 1\ntotal 2\n")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert extract("a.txt", "d.csv") == 0
+    out, err = capsys.readouterr()
+    assert (len(out.splitlines()), "3/3" in err) == (3, True)

@@ -123,10 +123,11 @@ def test_a_bad_document_keeps_its_line():
     assert Path("answers.tsv").read_text() == EXPECTED
 
 
-def test_out_spares_the_labels_and_is_not_taken_for_a_table(capsys):
+def test_out_spares_the_labels_and_any_other_tsv_is_a_table(capsys):
     assert main(["extract", "dev", "-m", "m", "--out", "dev/expected.tsv", "--overwrite"]) == 1
     assert "also an input" in capsys.readouterr().err
-    assert main(["extract", "--text", "Bo", "-m", "m", "--out", "table.tsv"]) == 1
+    assert main(["extract", "--text", "Bo", "-m", "m", "--out", "table.tsv"]) == 0
+    assert read_rows("table.tsv")[0].text == "Bo"
 
 
 def test_a_lost_line_of_predictions_is_refused():

@@ -1,12 +1,14 @@
 """The inputs and the output file of a command that answers document by document."""
 
 import argparse
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genie.errors import OptionError
+from genie.errors import DataError, OptionError
 
 if TYPE_CHECKING:
     from genie.io.inputs import Document
@@ -18,14 +20,15 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a text file, a data set (.jsonl, .csv, .tsv, Kleister's in.tsv.xz), "
-        "or - for a text on standard input",
+        help="a document (.txt, .pdf, .docx, .html, .eml), a data set (.jsonl, .csv, .xlsx, "
+        '.parquet, hf:NAME), a folder, a pattern such as "mail/**/*.eml", or - for standard input',
     )
     parser.add_argument("--text", action="append", default=[], help="a text, given in place")
 
 
 def add_output(parser: argparse.ArgumentParser, description: str) -> None:
     """Add --out and --overwrite."""
+    description += ". If the job is stopped, the same command resumes it"
     parser.add_argument("-o", "--out", metavar="FILE", help=description)
     parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
 
@@ -42,9 +45,45 @@ def out_file(args: argparse.Namespace) -> Path | None:
     return Path(args.out) if args.out not in (None, "-") else None
 
 
-def read_documents(args: argparse.Namespace) -> Iterator["Document"]:
-    """The documents to answer. Raises if none can be read, so call it before loading a model."""
-    from genie.io.inputs import Document, read_inputs, readable
+class Inputs:
+    """What a command was given to read, less what it writes itself."""
 
-    literal = [Document("--text", text) for text in args.text]
-    return readable(chain(literal, read_inputs(args.inputs, args.text_column)))
+    def __init__(self, args: argparse.Namespace) -> None:
+        from genie.batch.job import work_folder
+        from genie.io.sources import files_read, find_sources, inode
+        from genie.io.writers import texts_folder
+
+        self._texts, self._column = args.text, args.text_column
+        names, out = args.inputs, out_file(args)
+        written: list[Path | int] = [out, work_folder(out), texts_folder(out)] if out else []
+        for stream in (sys.stdout, sys.stderr):  # the shell may send them into a folder of inputs
+            with suppress(OSError):
+                written.append(stream.fileno())
+        own = set(filter(None, map(inode, written)))
+        if out and work_folder(out).exists():  # the shell's `*` now matches the unfinished output
+            names = [name for name in names if inode(name) not in own]
+        self._sources = find_sources(names, own, self._column)
+        if out and (place := inode(out)):
+            schema = filter(None, [getattr(args, "schema", None)])
+            if place in map(inode, chain(files_read(self._sources, self._column), schema)):
+                raise DataError(f"{out} is also an input. Give --out another name.")
+
+    def documents(self) -> Iterator["Document"]:
+        """Raises if none can be read, so call it before loading a model."""
+        from genie.io.inputs import Document, read_inputs, readable
+
+        literal = [Document("--text", text) for text in self._texts]
+        return readable(chain(literal, read_inputs(self._sources, self._column)))
+
+    def count(self) -> int | None:
+        from genie.io.inputs import count_inputs
+
+        count = count_inputs(self._sources, self._column)
+        return None if count is None else count + len(self._texts)
+
+    def fingerprint(self) -> str:
+        from genie.batch.fingerprints import digest, of_files
+        from genie.io.sources import files_read
+
+        files = of_files(files_read(self._sources, self._column))
+        return digest([self._texts, self._column, files])

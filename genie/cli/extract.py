@@ -2,24 +2,30 @@
 
 import argparse
 import re
-from itertools import chain
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from genie.cli.documents import add_inputs, add_output, check_inputs, out_file, read_documents
-from genie.cli.options import add_shared
+from genie.cli.documents import add_inputs, add_output, check_inputs, out_file
+from genie.cli.options import add_shared, count, probability
 from genie.errors import OptionError
-from genie.result import Result
 from genie.schema import TYPES, Field, as_fields
 
 if TYPE_CHECKING:
-    from genie.io.inputs import Document
+    from genie.cli.results import Run
+    from genie.result import Result
+
+_NO_FIELDS = 'no fields to extract. Name one, as in --field "due date", or --schema.'
+# Passed to `Extractor.load`. The answers depend on each of them.
+_OPTIONS = ("locale", "reference_date", "min_confidence", "precision")
 
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "extract",
         help="extract fields from documents",
-        description="Extract fields. A terminal gets a table; a pipe or --out gets JSON Lines.",
+        description="Extract fields. A terminal gets a table, and a pipe gets JSON Lines.",
         epilog='Example: genie extract invoice.txt --field "due date" --field total:amount',
     )
     add_inputs(parser)
@@ -32,58 +38,97 @@ def add_parser(subparsers: Any) -> None:
         help=f"a field to extract; repeat it for more. Types: {', '.join(TYPES)}",
     )
     parser.add_argument("-m", "--model", metavar="DIR", help="a model's folder or Hub id")
-    add_output(parser, "write JSON Lines to this .jsonl file, or the Kleister format to out.tsv")
+    add_output(parser, "a .jsonl, .csv, .tsv, .xlsx, .parquet or .html file, or Kleister's out.tsv")
+    review = parser.add_argument_group("review").add_mutually_exclusive_group()
+    review.add_argument(
+        "--min-confidence",
+        metavar="P",
+        type=probability,
+        help="mark answers below this confidence for review; none is dropped",
+    )
+    review.add_argument(
+        "--precision",
+        metavar="P",
+        type=probability,
+        help="mark answers for review so that this share of the rest is right",
+    )
+    ray = parser.add_argument_group("many processes or machines")
+    ray.add_argument(
+        "--ray",
+        nargs="?",
+        const="local",
+        metavar="ADDRESS",
+        help="run on the Ray cluster at this address or, with none, on a Ray on this machine",
+    )
+    ray.add_argument(
+        "--workers", metavar="N", type=count, help="Ray workers (default: one a GPU or a core)"
+    )
     add_shared(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.cli.results import Layout, write_results
-    from genie.cli.views import print_fields
+    from genie.batch.cluster import check_ray
+    from genie.cli.layouts import layout_for
+    from genie.cli.results import Run
     from genie.io import read_schema
-    from genie.io.inputs import files_read, paired
-    from genie.io.output import check_out, kleister_line, result_line, takes_pairs
     from genie.text.forms import Conventions
 
+    if args.ray:
+        check_ray(args.ray, args.device)
+    elif args.workers:
+        raise OptionError("--workers counts Ray's workers. Add --ray.")
     check_inputs(args)
     described = read_schema(args.schema) if args.schema else ()
     fields = as_fields([*described, *map(parse_field, args.field)])
-    no_fields = OptionError(
-        'no fields to extract. Name one, as in --field "due date", or --schema.'
-    )
     if not fields and not args.model:
-        raise no_fields
+        raise OptionError(_NO_FIELDS)
     Conventions(args.locale, args.reference_date)
-    layout = Layout(result_line, print_fields, _ambiguous)
-    if out := out_file(args):
-        if pairs := takes_pairs(out, args.inputs, args.text_column):
-            layout = Layout(kleister_line, print_fields, _ambiguous_or_unasked)
-        read = files_read([*args.inputs, *filter(None, [args.schema])], args.text_column)
-        check_out(out, read, args.overwrite, pairs=pairs)
-    documents = read_documents(args)
+    options = {name: getattr(args, name) for name in _OPTIONS}
+    layout = layout_for(args)
+    job = Run(args, layout)
+    with job.started():
+        from genie.extractor import Extractor
 
-    from genie.extractor import Extractor
-
-    extractor = Extractor.load(
-        args.model, device=args.device, locale=args.locale, reference_date=args.reference_date
-    )
-    if not fields and not extractor.fields:
-        raise no_fields
-    results = paired(documents, lambda texts: extractor.read_many(texts, fields or None))
-    return write_results(results, layout, out, as_lines=args.out is not None)
-
-
-def _ambiguous(document: "Document", result: Result) -> dict[str, int]:
-    found = chain.from_iterable(result.evidence.values())
-    count = sum(entry.method == "ambiguous" for entry in found)
-    return {"Ambiguous values: {:,}. --locale or --reference-date settles them.": count}
+        # For Ray too, so that a mistake shows here and the model is downloaded only once.
+        extractor = Extractor.load(args.model, device="cpu" if args.ray else args.device, **options)
+        if not fields and not extractor.fields:
+            raise OptionError(_NO_FIELDS)
+        if layout.writer and (out := out_file(args)):
+            _check_table(out, fields or extractor.fields, job)
+        job.resume(fields=fields, options=options)
+        if not args.ray:
+            return job.finish(partial(extractor.read_many, fields=fields or None))
+        extractor.read_many([], fields or None)  # refuses fields that the model does not know
+        del extractor
+        return _finish_on_ray(args, fields, options, job)
 
 
-def _ambiguous_or_unasked(document: "Document", result: Result) -> dict[str, int]:
-    from genie.io.output import is_asked
+def _check_table(out: Path, fields: Sequence[Field], job: "Run[Result]") -> None:
+    """Refuse now what would otherwise fail after the last document."""
+    from genie.io.writers import TABLES, WORKBOOK
+    from genie.io.writers.table import check_names
 
-    count = sum(not is_asked(name, document) for name, value in result.fields.items() if value)
-    warning = "Answers left out, since their document's keys do not ask for them: {:,}."
-    return _ambiguous(document, result) | {warning: count}
+    if out.suffix.lower() in TABLES:
+        check_names([field.name for field in fields], out)
+    if out.suffix.lower() == WORKBOOK:
+        from genie.io.writers.workbook import check_rows
+
+        check_rows(job.inputs.count() or 0, out)
+
+
+def _finish_on_ray(
+    args: argparse.Namespace, fields: Sequence[Field], options: dict[str, Any], job: "Run[Result]"
+) -> int:
+    from genie.batch.cluster import joined
+    from genie.batch.fingerprints import of_model
+
+    is_folder = args.model and Path(args.model).is_dir()
+    model = str(Path(args.model).absolute()) if is_folder else args.model
+    with joined(args.ray, args.workers, args.device) as pool:
+        from genie.batch.actors import Task, read_many
+
+        task = Task(model, of_model(model), options, fields or None)
+        return job.finish(partial(read_many, task, pool))
 
 
 def parse_field(option: str) -> Field:

@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 import argparse
+from contextlib import suppress
 from typing import Any
 
 
@@ -33,10 +34,17 @@ def add_device(group: Any) -> None:
 def add_length(group: Any) -> None:
     """Add --sentences and --tokens."""
     for option, unit in {"--sentences": "sentences", "--tokens": "words"}.items():
-        group.add_argument(option, metavar="N", type=_count, help=f"the most {unit} in a summary")
+        group.add_argument(option, metavar="N", type=count, help=f"the most {unit} in a summary")
 
 
-def _count(option: str) -> int:
+def count(option: str) -> int:
     if not option.isdecimal() or int(option) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up; got {option!r}")
     return int(option)
+
+
+def probability(option: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(option) <= 1:
+            return float(option)
+    raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, such as 0.9; got {option!r}")

@@ -3,8 +3,9 @@
 import argparse
 from typing import Any
 
-from genie.cli.documents import add_inputs, add_output, check_inputs, out_file, read_documents
+from genie.cli.documents import add_inputs, add_output, check_inputs, out_file
 from genie.cli.options import add_device, add_length, add_text_column
+from genie.errors import DataError
 
 
 def add_parser(subparsers: Any) -> None:
@@ -25,20 +26,19 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.cli.results import Layout, write_results
+    from genie.cli.results import Layout, Run
     from genie.cli.views import print_summary
-    from genie.io.inputs import files_read, paired
-    from genie.io.output import check_out, summary_line
+    from genie.io.data import JSON_LINES
+    from genie.io.output import summary_line
 
     check_inputs(args)
-    if out := out_file(args):
-        check_out(out, files_read(args.inputs, args.text_column), args.overwrite)
-    documents = read_documents(args)
+    if (out := out_file(args)) and out.suffix.lower() not in JSON_LINES:
+        raise DataError(f"{out}: summaries are JSON Lines. Give --out a name ending in .jsonl.")
+    job = Run(args, Layout(summary_line, print_summary))
+    with job.started():
+        from genie.summarizer import Summarizer
 
-    from genie.summarizer import Summarizer
-
-    summarizer = Summarizer.load(args.model, device=args.device)
-    length = {"sentences": args.sentences, "tokens": args.tokens}
-    summaries = paired(documents, lambda texts: summarizer.summarize_many(texts, **length))
-    layout = Layout(summary_line, print_summary)
-    return write_results(summaries, layout, out, as_lines=args.out is not None)
+        summarizer = Summarizer.load(args.model, device=args.device)
+        length = {"sentences": args.sentences, "tokens": args.tokens}
+        job.resume(options=length)
+        return job.finish(lambda texts: summarizer.summarize_many(texts, **length))

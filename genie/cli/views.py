@@ -11,12 +11,19 @@ from genie.result import Evidence, Result, Summary
 
 
 def print_fields(document: Document, result: Result) -> None:
-    table = new_table("field", "value", "unit", "status", "confidence", "quote")
+    columns = ["value", "unit", "status", "confidence", "quote"]
+    if any(entry.page for found in result.evidence.values() for entry in found):
+        columns.append("page")
+    if result.needs_review is not None:
+        columns.append("review")
+    table = new_table("field", *columns)
     for name in result.fields:
         lines = [_cells(entry) for entry in result.evidence.get(name, [])]
-        for number, cells in enumerate(lines or [("", "", "absent", "", "")]):
-            style = {"absent": "dim", "ambiguous": "yellow"}.get(cells[2])
-            table.add_row(plain("" if number else name), *map(plain, cells), style=style)
+        for number, cells in enumerate(lines or [_absent_cells(name, result)]):
+            doubtful = cells["status"] == "ambiguous" or cells["review"] == "review"
+            style = "yellow" if doubtful else "dim" if cells["status"] == "absent" else None
+            shown = ["" if number else name, *(cells.get(column, "") for column in columns)]
+            table.add_row(*map(plain, shown), style=style)
     console = Console()
     _print_title(console, document)
     console.print(table)
@@ -35,11 +42,24 @@ def print_summary(document: Document, summary: Summary) -> None:
 
 def _print_title(console: Console, document: Document) -> None:
     if document.origin != "--text":
-        named = document.id is not None and document.id != document.origin
-        console.print(plain(document.origin + f" (id {document.id})" * named), style="bold")
+        console.print(plain(document.title), style="bold")
 
 
-def _cells(entry: Evidence) -> tuple[str, str, str, str, str]:
-    value = entry.value if entry.value is not None else " or ".join(entry.readings)
-    quote = " ".join((entry.text or "").split())
-    return value, entry.unit or "", entry.method, f"{entry.confidence:.2f}", quote
+def _cells(entry: Evidence) -> dict[str, str]:
+    return {
+        "value": entry.value if entry.value is not None else " or ".join(entry.readings),
+        "unit": entry.unit or "",
+        "status": entry.method,
+        "confidence": f"{entry.confidence:.2f}",
+        "quote": " ".join((entry.text or "").split()),
+        "page": str(entry.page or ""),
+        "review": entry.status or "",
+    }
+
+
+def _absent_cells(name: str, result: Result) -> dict[str, str]:
+    return {
+        "status": "absent",
+        "confidence": f"{result.absent[name]:.2f}" if name in result.absent else "",
+        "review": "review" if name in (result.needs_review or ()) else "accepted",
+    }

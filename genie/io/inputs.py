@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from genie.errors import DataError
-from genie.io.data import JSON_LINES, TABLES, read_file
-from genie.io.kleister import companions, kleister_input, read_documents
+from genie.io.data import is_data, read_file
+from genie.io.kleister import kleister_input, read_documents
 from genie.io.lines import Record
 from genie.io.records import Parts
+from genie.io.sources import STANDARD_INPUT, Source
 from genie.text.documents import file_hash, read_document, read_stream
 
-STANDARD_INPUT = "-"
 _LOOK_AHEAD = 1000
 _Answer = TypeVar("_Answer")
 
@@ -36,36 +36,50 @@ class Document:
     error: str | None = None
     keys: tuple[str, ...] | None = None
 
+    @property
+    def title(self) -> str:
+        """Its origin, with its id where that says more."""
+        named = self.id is not None and self.id != self.origin
+        return self.origin + f" (id {self.id})" * named
 
-def read_inputs(inputs: Iterable[str], text_column: str | None = None) -> Iterator[Document]:
-    """The documents in text files, in data sets, and on standard input for "-"."""
-    for name in inputs:
-        path = Path(name)
-        is_data = path.suffix.lower() in (*JSON_LINES, *TABLES, ".json")
+
+def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> Iterator[Document]:
+    """The documents in files, in data sets, and on standard input for "-"."""
+    for name, problem in sources:
+        path, records = Path(name), None
         try:
+            if problem:
+                raise DataError(problem)
             if name == STANDARD_INPUT:
                 yield Document("standard input", read_stream(sys.stdin.buffer, "standard input"))
-            elif documents := kleister_input(path, text_column):
-                is_data = True
-                for record in read_documents(documents, text_column):
-                    document = _from_record(record, text_column, path)
-                    yield replace(document, keys=record.values.get("keys"))
-            elif is_data:
-                for record in read_file(path, [text_column or "text", "sha256"]):
-                    yield _from_record(record, text_column, path.parent)
-            else:
+            elif (records := _records(name, text_column)) is None:
                 yield _from_file(path)
+            else:
+                is_kleister = kleister_input(path, text_column) is not None
+                for record in records:
+                    document = _from_record(record, text_column, path.parent)
+                    keys = record.values.get("keys") if is_kleister else None
+                    yield document if keys is None else replace(document, keys=keys)
         except DataError as error:
-            yield Document(name, id=None if is_data else str(path), error=str(error))
+            holds_rows = records is not None or is_data(name)
+            yield Document(name, id=None if holds_rows else str(path), error=str(error))
 
 
-def files_read(inputs: Iterable[str], text_column: str | None = None) -> list[Path]:
-    """The files that belong to the inputs, which output must never replace."""
-    files = []
-    for name in inputs:
-        documents = kleister_input(name, text_column)
-        files += [documents, *companions(documents)] if documents else [Path(name)]
-    return files
+def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> int | None:
+    """How many documents there are, or None if a pipe or the Hub would have to be read twice."""
+    count = 0
+    for name, problem in sources:
+        try:
+            if problem or (records := _records(name, text_column)) is None:
+                count += 1
+            elif Path(name).is_file() or Path(name).is_dir():
+                for _ in records:
+                    count += 1
+            else:
+                return None
+        except DataError:
+            count += 1
+    return count
 
 
 def readable(documents: Iterable[Document]) -> Iterator[Document]:
@@ -92,6 +106,13 @@ def paired(
     results = read_many(document.text for document in ahead if not document.error)
     for document in documents:
         yield document, None if document.error else next(results)
+
+
+def _records(name: str, text_column: str | None) -> Iterator[Record] | None:
+    """The rows of a data set, or None for a single document."""
+    if documents := kleister_input(name, text_column):
+        return read_documents(documents, text_column)
+    return read_file(Path(name), [text_column or "text", "sha256"]) if is_data(name) else None
 
 
 def _from_file(path: Path) -> Document:

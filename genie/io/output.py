@@ -4,12 +4,11 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from genie.errors import DataError
-from genie.io.data import JSON_LINES
 from genie.io.inputs import Document
 from genie.io.kleister import kleister_input
 from genie.io.names import find_name
@@ -109,27 +108,11 @@ def quotes_in(entries: object, text: str) -> list[Evidence]:
 
 
 def takes_pairs(path: Path, inputs: Sequence[str], text_column: str | None) -> bool:
-    """Whether --out asks for the Kleister format. Any other .tsv would be taken for a table."""
+    """Whether --out asks for the Kleister format. Any other .tsv is a table."""
     if path.suffix.lower() != ".tsv":
         return False
     from_kleister = bool(inputs) and all(kleister_input(name, text_column) for name in inputs)
     return from_kleister or re.fullmatch("out(-.*)?", path.stem, re.IGNORECASE) is not None
-
-
-def check_out(path: Path, inputs: Iterable[Path], overwrite: bool, *, pairs: bool = False) -> None:
-    """Refuse, before any work is done, to write where results do not belong."""
-    if not pairs and path.suffix.lower() not in JSON_LINES:
-        raise DataError(
-            f"{path}: Genie writes JSON Lines only, apart from extracted fields in Kleister's "
-            "out.tsv. Give --out a name ending in .jsonl."
-        )
-    check_writable(path)
-    if not path.exists():
-        return
-    if any(file.exists() and path.samefile(file) for file in inputs):
-        raise DataError(f"{path} is also an input. Give --out another name.")
-    if path.stat().st_size and not overwrite:
-        raise DataError(f"{path} exists. Give --out another name, or add --overwrite.")
 
 
 def check_writable(path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Jobs over many documents: resuming them, and spreading them over machines."""

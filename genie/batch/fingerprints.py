@@ -1,0 +1,58 @@
+"""Hashes by which a job knows that its input and its model are the ones that it began with."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from genie.errors import DataError
+from genie.io.inputs import Document
+from genie.text.documents import file_hash
+
+_MODEL_FILES = (".safetensors", ".json", ".model")
+
+
+def digest(parts: Iterable[object]) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        hashed.update(ascii(part).encode())
+    return hashed.hexdigest()[:24]
+
+
+def of_document(document: Document) -> str:
+    """This covers what `of_files` cannot see: pipes, the Hub, and the files that rows name."""
+    return digest([(document.id, document.text, document.sha256, document.error is None)])
+
+
+def of_files(files: Iterable[Path]) -> str:
+    return digest((str(file), _content(file)) for file in files)
+
+
+def of_model(name: str | None) -> str:
+    """By content, so a copy is the same model. Call it after loading, which fills the cache."""
+    from huggingface_hub import try_to_load_from_cache
+
+    from genie.store.adapter import ADAPTER
+    from genie.store.files import MANIFEST
+    from genie.store.loading import is_default
+
+    contents: list[object]
+    if not name or is_default(name):
+        contents = [file_hash(ADAPTER)]
+    elif (Path(name) / MANIFEST).is_file():  # it holds the checksums that loading has verified
+        contents = [file_hash(Path(name) / MANIFEST)]
+    elif Path(name).is_dir():
+        files = [file for file in sorted(Path(name).iterdir()) if file.suffix in _MODEL_FILES]
+        contents = [(file.name, _content(file)) for file in files]
+    else:  # the cache names a model's folder after its commit
+        cached = (try_to_load_from_cache(name, file) for file in (MANIFEST, "config.json"))
+        contents = [name, *(Path(file).parent.name for file in cached if isinstance(file, str))]
+    return digest([version("genie-ie"), *contents])
+
+
+def _content(file: Path) -> str | None:
+    try:
+        return file_hash(file) if os.path.isfile(file) else None  # noqa: PTH113 - never raises
+    except DataError:  # its row will say why
+        return None
