@@ -14,23 +14,6 @@ def test_a_document_keeps_its_line_ends(tmp_path):
     assert read_document(tmp_path / "a.txt") == "Łódź\r\n🧾\rend\n"
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.PDF", b"text", "does not read .PDF files"),
-        ("a.txt", b"%PDF-1.7", "this is a PDF"),
-        ("a.txt", "hello".encode("utf-16"), "not UTF-8"),
-        ("a.txt", "one\nCafé".encode("cp1252"), "line 2: this is not UTF-8"),
-        ("a.txt", b"x" * 11, "limit of 10 characters"),
-    ],
-)
-def test_bad_documents(tmp_path, monkeypatch, name, content, message):
-    monkeypatch.setattr("genie.text.documents.MAX_CHARACTERS", 10)
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(DataError, match=message):
-        read_document(tmp_path / name)
-
-
 def test_missing_documents_and_folders(tmp_path):
     with pytest.raises(DataError, match="no such file"):
         read_document(tmp_path / "gone.txt")

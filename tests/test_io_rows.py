@@ -109,8 +109,9 @@ BAD_FILES = [
     ("a.jsonl", '{"text": "a", "x": ' + "[" * 40 + "]" * 40 + "}", "limit of 32 levels"),
     ("a.jsonl", "[" * 100_000, "limit of 32 levels"),
     ("a.jsonl", "\n\n", "no rows"),
-    ("a.jsonl", '{"text": "a"}'.encode("utf-16"), "not UTF-8"),
-    ("a.csv", "text,x\na,1\nCafé,2\n".encode("cp1252"), "row 3: this is not UTF-8"),
+    ("a.jsonl", '{"text": "a"}'.encode("utf-16")[:-1], "cut short"),
+    ("a.csv", "text,x\nCafé,1\n".encode() + b"Caf\xe9,2\n", "row 3: this is not UTF-8"),
+    ("a.csv", b"PK\x03\x04\x14\0", "binary data"),
     ("a.csv", "text,x\na,b,1\n", "row 2: the header has 2 columns.* has 3"),
     ("a.csv", "text,x\nfirst line\nsecond,1\n", "row 2: the header has 2 columns.* has 1"),
     ("a.csv", 'text,x\n"open,1\nb,2\n', "row 2: not valid CSV"),
@@ -119,7 +120,7 @@ BAD_FILES = [
     ("a.csv", "text,x\na,[“A”]\n", "not a valid list"),
     ("a.csv", "text,total\na,1\n,1\n", "row 3: labels with no text"),
     ("a.csv", "text" + "," * 20_000, "limit of 16,384 columns"),
-    ("a.xlsx", "", "not a format that Genie reads"),
+    ("a.xls", "", "not a format that Genie reads"),
 ]
 
 
@@ -130,8 +131,8 @@ def test_bad_files_name_the_place_and_the_cause(read, name, content, message):
 
 
 def test_an_overlong_line_is_refused(read, monkeypatch):
-    monkeypatch.setattr("genie.io.lines.MAX_LINE", 20)
-    with pytest.raises(DataError, match="line 1: past the limit of 20 characters"):
+    monkeypatch.setattr("genie.io.lines.MAX_LINE", 30)
+    with pytest.raises(DataError, match="line 1: past the limit of 30 characters"):
         read("a.jsonl", json.dumps({"text": "x" * 30}))
 
 

@@ -6,6 +6,7 @@ Source: github.com/sz128/slot_filling_and_intent_detection_of_SLU, commit 40f334
 from pathlib import Path
 from typing import Any
 
+from genie.io.tagged import entities
 from training.rows import Rows, main
 
 FIELDS = ("amenity", "cuisine", "dish", "hours", "location", "price", "rating", "restaurant name")
@@ -22,15 +23,10 @@ def mit_restaurant(corpus: Path) -> dict[str, Rows]:
 def _row(name: str, line: str) -> dict[str, Any]:
     """A line is `word:TAG word:TAG ... <=> intent`."""
     tagged = [pair.rsplit(":", 1) for pair in line.split(" <=> ")[0].split()]
-    fields: dict[str, list[str]] = {field: [] for field in FIELDS}
-    for word, tag in tagged:
-        if tag != "O":
-            values = fields[tag[2:].lower().replace("_", " ")]
-            if tag.startswith("I") and values:
-                values[-1] += f" {word}"
-            else:
-                values.append(word)
-    return {"id": name, "text": " ".join(word for word, _ in tagged), "fields": fields}
+    words, tags = zip(*tagged, strict=True)
+    found = {field.lower().replace("_", " "): own for field, own in entities(words, tags).items()}
+    fields = {field: found.get(field, []) for field in FIELDS}
+    return {"id": name, "text": " ".join(words), "fields": fields}
 
 
 if __name__ == "__main__":

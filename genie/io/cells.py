@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from genie.errors import DataError
@@ -15,13 +16,21 @@ ERROR = "error"
 AMBIGUOUS = "ambiguous"
 
 _FORMULA = re.compile(r"'*+(?!-[0-9]+(\.[0-9]+)?\Z)(?:[\t\r\n]|\s*+[=+\-@＝＋－＠])")
-_ESCAPED_BRACKET = re.compile(r"'++\[")
+_ESCAPED = re.compile(r"'++(\[|(TRUE|FALSE)\Z)")
+_TRUTHS = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves them, however they were typed
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _PRINTED_LIST = re.compile(rf"\[\s*+(?:{_STRING}[\s,]*+)++\]")
 
 
 class Cell(str):
     """A table's cell: text, unless it is read as a label and spells a list."""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A workbook's cell whose value is lost. It is an error only where the value is needed."""
+
+    problem: str
 
 
 def side_column(field: str, side: str) -> str:
@@ -59,7 +68,7 @@ def cell_value(cell: str) -> Any:
     """The list that a cell spells, in JSON or as Python and NumPy print one; else its text."""
     cell = cell.strip()
     if not cell.startswith("["):
-        return cell[1:] if _ESCAPED_BRACKET.match(cell) else cell
+        return cell[1:] if _ESCAPED.match(cell) else _TRUTHS.get(cell, cell)
     try:
         return parse_json(cell)
     except json.JSONDecodeError:

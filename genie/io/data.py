@@ -1,19 +1,23 @@
-"""Data sets: files, Python rows, data frames and `datasets.Dataset`s, read as one row shape."""
+"""Data sets: files, the Hub, Python rows and data frames, read as one row shape."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from genie.errors import DataError
+from genie.io.delimited import read_delimited
+from genie.io.frames import read_objects
+from genie.io.hub import PREFIX, read_hub
+from genie.io.json_lists import read_json
 from genie.io.jsonl import read_jsonl
 from genie.io.kleister import holds_pairs, kleister_input, read_labelled
 from genie.io.lines import Record
+from genie.io.long_rows import first_of_each, gathered, is_long
 from genie.io.names import listed, respell
 from genie.io.pairs import read_pairs
 from genie.io.records import labelled_row, predicted_row
-from genie.io.tables import read_table
+from genie.io.tagged import from_tagged, is_conll, is_tagged, read_conll, with_absences
 from genie.rows import Row
 
 Data = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Row]
@@ -77,7 +81,7 @@ def read_records(
     if documents := kleister_input(data, text_column):
         return read_labelled(documents, text_column)
     if isinstance(data, str | os.PathLike):
-        return read_file(Path(data), anchors)
+        return _reshaped(_stored(Path(data), anchors), anchors[0])
     if isinstance(data, Mapping):
         raise DataError(
             f"expected rows, but got a mapping with the keys {listed(map(str, data))}. "
@@ -85,46 +89,73 @@ def read_records(
         )
     if not isinstance(data, Iterable):
         raise DataError(f"expected a path or rows, but got {type(data).__name__}.")
-    return _python_records(data)
+    return _reshaped(read_objects(data), anchors[0])
 
 
 def is_data(name: str) -> bool:
     """Whether `read_file` takes the name: a data file, or "hf:owner/name" for the Hub."""
-    return name.startswith("hf:") or Path(name).suffix.lower() in DATA_SUFFIXES
+    return name.startswith(PREFIX) or Path(name).suffix.lower() in DATA_SUFFIXES
 
 
 def read_file(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
-    """The rows of a data file, by its extension, or of `Path("hf:owner/name")`, streamed."""
-    if path.suffix.lower() in JSON_LINES:
+    """The rows of a data file or of `Path("hf:owner/name")`, streamed, one for each document.
+
+    anchors: column names, any of which marks a table's header; the first is the text's.
+    """
+    records = (from_tagged(record, anchors[0]) for record in _stored(path, anchors))
+    return first_of_each(records, anchors[0])
+
+
+def _stored(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+    """The rows as the format that the name gives holds them. Heavy libraries load only here."""
+    suffix = path.suffix.lower()
+    if path.as_posix().startswith(PREFIX):
+        return read_hub(path.as_posix())
+    if suffix in JSON_LINES:
         return read_jsonl(path)
-    if path.suffix.lower() in TABLES:
-        return read_table(path, anchors)
-    problem = "not a format that Genie reads" if path.exists() else "no such file"
-    raise DataError(
-        f"{path}: {'this is a folder' if path.is_dir() else problem}. "
-        "A data set is a .jsonl file (one JSON object a line), a .csv or a .tsv, "
-        "or a folder with Kleister's in.tsv."
+    if suffix == ".json":
+        return read_json(path, anchors)
+    if suffix in WORKBOOKS:
+        from genie.io.workbooks import read_workbook
+
+        return read_workbook(path, anchors)
+    if suffix == ".parquet":
+        from genie.io.parquet import read_parquet
+
+        return read_parquet(path)
+    # Tagged corpora come as .txt, and so does what Excel saves as "Unicode Text".
+    if suffix in TAGGED or (suffix == ".txt" and is_conll(path)):
+        return read_conll(path, anchors[0])
+    if suffix in (*TABLES, ".txt"):
+        return read_delimited(path, anchors)
+    raise _not_data(path)
+
+
+def _not_data(path: Path) -> DataError:
+    formats = "JSON Lines, JSON, CSV, TSV, XLSX, Parquet or CoNLL"
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        return DataError(
+            f"{path}: this is a folder with no in.tsv. Name a data set in it ({formats}), such "
+            'as a table with the names of its documents under "file".'
+        )
+    if os.path.exists(path):  # noqa: PTH110
+        return DataError(f"{path}: not a format that Genie reads. Save it as {formats}.")
+    return DataError(
+        f"{path}: no such file. Check the path, or write a Hub data set as {PREFIX}owner/name."
     )
 
 
-def _python_records(data: Any) -> Iterator[Record | Row]:
-    # A Dataset stores a class label as its number, and keeps the names apart.
-    features = getattr(data, "features", None)
-    features = features if isinstance(features, Mapping) else {}
-    classes = {key: kind.names for key, kind in features.items() if hasattr(kind, "int2str")}
-    for number, item in enumerate(data.to_dict("records") if hasattr(data, "iloc") else data, 1):
-        origin = f"row {number}"
-        if isinstance(item, Row):
-            yield item if item.origin else replace(item, origin=origin)
-        elif isinstance(item, Mapping):
-            values = {str(key): value for key, value in item.items()}
-            for key, names in classes.items():
-                unlabelled = values[key] is None or values[key] < 0
-                values[key] = None if unlabelled else names[values[key]]
-            yield Record(origin, values)
-        else:
-            problem = f'expected a dict with "text" and "fields", but got {type(item).__name__}.'
-            yield Record(origin, {}, problem)
+def _reshaped(items: Iterator[Record | Row], text_column: str) -> Iterator[Record | Row]:
+    """The rows with all their labels, which long and tagged data show only as a whole."""
+    items = (from_tagged(i, text_column) if isinstance(i, Record) else i for i in items)
+    for item in items:
+        if isinstance(item, Row) or not (is_long(item) or is_tagged(item)):
+            yield item
+            continue
+        rest = [item, *items]
+        yield from (row for row in rest if isinstance(row, Row))
+        records = [record for record in rest if isinstance(record, Record)]
+        yield from gathered(records, text_column) if is_long(item) else with_absences(records)
 
 
 def _rows(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:

@@ -12,7 +12,8 @@ from genie.io.lines import Record, check_utf8, read_lines
 
 MAX_DEPTH = 32
 TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels. Flatten it."
-_ONE_A_LINE = 'Write one object a line, such as {"text": "...", "fields": {"total": "9.00"}}.'
+EXAMPLE_ROW = '{"text": "...", "fields": {"total": "9.00"}}'
+_ONE_A_LINE = f"Write one object a line, such as {EXAMPLE_ROW}, or name a list of them .json."
 
 
 def read_jsonl(path: Path) -> Iterator[Record]:
@@ -42,8 +43,16 @@ def _parse_row(line: str) -> dict[str, Any]:
 
 def parse_json(text: str) -> Any:
     """Raises JSONDecodeError for bad syntax, and DataError for JSON that cannot be used."""
+    value, end = parse_next(text, len(text) - len(text.lstrip()))
+    if rest := text[end:].lstrip():
+        raise json.JSONDecodeError("Extra data", text, len(text) - len(rest))
+    return value
+
+
+def parse_next(text: str, start: int) -> tuple[Any, int]:
+    """The value that begins at `start`, and where it ends. It raises as `parse_json` does."""
     try:
-        value = json.loads(text, parse_float=Decimal, object_pairs_hook=unique_keys)
+        value, end = _DECODER.raw_decode(text, start)
     except (json.JSONDecodeError, DataError):
         raise
     except RecursionError:
@@ -54,7 +63,7 @@ def parse_json(text: str) -> Any:
     for _ in range(MAX_DEPTH + 1):
         nests = [item for item in level if isinstance(item, dict | list)]
         if not nests:
-            return value
+            return value, end
         level = [x for nest in nests for x in (nest.values() if isinstance(nest, dict) else nest)]
     raise DataError(TOO_DEEP)
 
@@ -66,3 +75,6 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise DataError(f'"{key}" is given twice. Keep one.')
     return mapping
+
+
+_DECODER = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=unique_keys)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from genie.errors import DataError
+from genie.io.delimited import SEPARATORS
 from genie.io.lines import Record, check_utf8, read_lines
 from genie.io.names import find_name
 from genie.io.pairs import Pairs, read_pairs
-from genie.io.tables import HEADER_WITHIN, SEPARATORS, no_text_column
+from genie.io.tables import HEADER_WITHIN, no_text_column
 from genie.schema import name_key
 
 PLAIN, PACKED, EXPECTED, HEADER = "in.tsv", "in.tsv.xz", "expected.tsv", "in-header.tsv"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from genie.errors import DataError
-from genie.io.cells import Cell, cell_value
+from genie.io.cells import Cell, Unreadable, cell_value
 from genie.rows import Label
 
 MAX_DIGITS = 100
@@ -36,6 +36,8 @@ def read_label(value: object) -> Label | None:
             return moment.date()  # how spreadsheets and data frames store a date
         case datetime.date() | datetime.time() as stored:
             return stored
+        case Unreadable(problem):
+            raise DataError(problem)
         case Mapping() | list() | tuple():
             raise DataError(
                 "a nested value cannot be a label. Use a string or a list of strings, as in "

@@ -6,6 +6,8 @@ from dataclasses import replace
 from genie.rows import Label, Row
 from genie.schema import name_key
 
+FILE_COLUMNS = ("path", "file path", "filepath", "file", "file name", "filename")
+
 
 def find_name(wanted: str, names: Iterable[str]) -> str | None:
     """`wanted` as it is spelt among `names`, if it is there."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from genie.errors import DataError
 from genie.io.data import Data, convert, folder_of, no_rows, read_records
+from genie.io.hub import PREFIX
 from genie.io.labels import read_labels
 from genie.io.lines import Record
 from genie.io.names import find_name, listed
@@ -101,7 +102,8 @@ def columns_of(data: Any, text_column: str | None = None) -> set[str]:
 
     Data that cannot be read has none: the reader that comes next says why.
     """
-    if isinstance(data, str | os.PathLike) and not Path(data).is_file():
+    is_local = isinstance(data, str | os.PathLike) and not os.fspath(data).startswith(PREFIX)
+    if is_local and not Path(data).is_file():
         return set()  # a look would use up a pipe
     others = {name_key(text_column or "text"), "id", "path", "sha256", "error"}
     with suppress(DataError):
