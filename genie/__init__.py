@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from genie.metrics import evaluate
     from genie.summarizer import Summarizer
     from genie.trainer import train
+    from genie.verifier import Verifier
 
 __all__ = [
     "AmbiguousValueError",
@@ -39,6 +40,7 @@ __all__ = [
     "Summary",
     "TrainingError",
     "UnsureValueError",
+    "Verifier",
     "evaluate",
     "extract",
     "to_instance",
@@ -50,6 +52,7 @@ _HOMES = {
     "Extractor": "genie.extractor",
     "extract": "genie.extractor",
     "Summarizer": "genie.summarizer",
+    "Verifier": "genie.verifier",
     "evaluate": "genie.metrics",
     "to_instance": "genie.instances",
     "train": "genie.trainer",

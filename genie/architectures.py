@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Architecture = Literal["t5", "lstm", "tagger", "summarunner", "bertsumext"]
+Architecture = Literal["t5", "lstm", "tagger", "summarunner", "bertsumext", "nli"]
 SUMMARISERS = ("summarunner", "bertsumext")
 RankerKind = Literal["tfidf", "summarunner", "bertsumext"]
 # read-once: the encoder reads the text alone and the field starts the decoder, so all fields share

@@ -12,11 +12,12 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "eval",
         help="score models or predictions against labelled rows",
-        description="Score fields by F1, or summaries by ROUGE. Each is compared with the first.",
+        description="Score fields by F1, summaries by ROUGE, or sentence pairs by accuracy. "
+        "Each model is compared with the first.",
         epilog="Example: genie eval test.jsonl --model runs/t5 runs/tagger --report report.html",
     )
     parser.add_argument(
-        "data", metavar="DATA", help="labelled rows (.jsonl, .csv, .tsv, or a Kleister folder)"
+        "data", metavar="DATA", help="labelled rows: a data file, hf:NAME, or a Kleister folder"
     )
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     parser.add_argument(
@@ -29,7 +30,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--predictions",
         metavar="FILE",
-        help="rows of answers, as genie extract or summarize writes",
+        help="rows of answers, as genie extract, summarize or verify writes",
         **several,
     )
     parser.add_argument(

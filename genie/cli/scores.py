@@ -7,26 +7,35 @@ from rich.table import Table
 
 from genie.cli.tables import new_table, plain
 from genie.metrics.rouge import MEASURES
-from genie.metrics.scores import ROUGE_RULE, Evaluation, RougeEvaluation
-from genie.metrics.summary import f1_figure, figure, heading, p_figure, summary
+from genie.metrics.scores import ROUGE_RULE, Evaluation, NliEvaluation, RougeEvaluation
+from genie.metrics.summary import f1_figure, figure, heading, nli_summary, p_figure, summary
 
 
-def print_scores(evaluation: Evaluation | RougeEvaluation) -> None:
+def print_scores(evaluation: Evaluation | RougeEvaluation | NliEvaluation) -> None:
     """One table with a column for each model, then for extraction one by field."""
     console = Console(width=None if sys.stdout.isatty() else 1000)  # a log has no right edge
     if isinstance(evaluation, RougeEvaluation):
         console.print(f"{evaluation.rows:,} row{'s' * (evaluation.rows != 1)}. {ROUGE_RULE}.")
         console.print(_rouge(evaluation))
         return
+    if isinstance(evaluation, NliEvaluation):
+        console.print(f"{evaluation.rows:,} labelled pair{'s' * (evaluation.rows != 1)}.")
+        console.print(_measures(evaluation, nli_summary(evaluation)))
+        return
     models = evaluation.models
-    table = new_table("", *(model.name for model in models), figures=True)
-    for number, (measure, cells) in enumerate(summary(evaluation).items()):
-        table.add_row(measure, *cells, style=None if number else "bold")
+    table = _measures(evaluation, summary(evaluation))
     for kind in models[0].errors:
         counts = (f"{model.errors[kind]:,}" for model in models)
         table.add_row(f"Errors: {kind.replace('_', ' ')}", *counts)
     console.print(plain(heading(evaluation)))
     console.print(table, _one_model(evaluation) if len(models) == 1 else _several(evaluation))
+
+
+def _measures(evaluation: Evaluation | NliEvaluation, rows: dict[str, list[str]]) -> Table:
+    table = new_table("", *(model.name for model in evaluation.models), figures=True)
+    for number, (measure, cells) in enumerate(rows.items()):
+        table.add_row(measure, *cells, style=None if number else "bold")
+    return table
 
 
 def _rouge(evaluation: RougeEvaluation) -> Table:

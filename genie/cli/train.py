@@ -13,7 +13,7 @@ def add_parser(subparsers: Any) -> None:
         help="fine-tune a model on your rows",
         description="Fine-tune a model on (text, values) rows. The same command resumes it.",
     )
-    parser.add_argument("data", metavar="DATA", help="the rows, as JSON Lines or CSV")
+    parser.add_argument("data", metavar="DATA", help="the rows: a data file, or hf:NAME")
     parser.add_argument("--out", metavar="DIR", required=True, help="the model folder to write")
     parser.add_argument("--dev", metavar="DATA", help="development rows (default: a tenth of DATA)")
     parser.add_argument(
@@ -27,12 +27,14 @@ def add_parser(subparsers: Any) -> None:
     model.add_argument(
         "--arch",
         metavar="NAME",
-        help="t5 (default), lstm or tagger; for summaries, summarunner or bertsumext",
+        help="t5 (default), lstm or tagger; for summaries, summarunner or bertsumext; "
+        "for pairs of sentences, nli",
     )
     model.add_argument(
         "--base",
         metavar="NAME",
-        help='a Hub id or a folder to start from; "bilstm" is a tagger from scratch',
+        help='a Hub id or a folder to start from; "bilstm" is a tagger from scratch; '
+        "nli also takes a GloVe file",
     )
     model.add_argument("--lora", action="store_true", help="train LoRA weights only (t5)")
     model.add_argument("--layout", metavar="NAME", help="read-once (default) or per-field")
@@ -47,6 +49,10 @@ def add_parser(subparsers: Any) -> None:
     )
     model.add_argument(
         "--sentence-layers", metavar="N", type=int, help="layers over the sentences (bertsumext)"
+    )
+    model.add_argument("--pooling", metavar="NAME", help="attention (default) or mean (nli)")
+    model.add_argument(
+        "--remove-shared", action="store_true", help="leave out words in both sentences (nli)"
     )
     model.add_argument("--epochs", metavar="N", type=float, help="passes over the rows, at most")
     model.add_argument("--learning-rate", metavar="R", type=float, help="the peak learning rate")

@@ -1,11 +1,8 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +11,7 @@ from genie.io import read_predictions
 from genie.io.names import find_name, listed
 from genie.io.output import quotes_in, result_keys
 from genie.metrics.joining import join
-from genie.metrics.reliability import Rated, rated
+from genie.metrics.reliability import Rated, probability, rated
 from genie.metrics.systems import with_progress
 from genie.result import Evidence, Result
 from genie.rows import Row, fingerprint
@@ -119,7 +116,7 @@ def from_predictions(
 def _answer(row: Row, text: str) -> Answer:
     evidence, absent = (_by_field(row, key) for key in ("evidence", "absent"))
     fields = {
-        name: Rated(values, _confidences(evidence.get(name)), _confidence(absent.get(name)))
+        name: Rated(values, _confidences(evidence.get(name)), probability(absent.get(name)))
         for name, values in row.fields.items()
     }
     return Answer(fields, {name: quotes_in(found, text) for name, found in evidence.items()})
@@ -135,14 +132,8 @@ def _confidences(entries: object) -> list[tuple[str | None, float]]:
     return [
         (
             None if entry["value"] is None else str(entry["value"]),
-            _confidence(entry.get("confidence")),
+            probability(entry.get("confidence")),
         )
         for entry in (entries if isinstance(entries, list) else ())
         if isinstance(entry, Mapping) and "value" in entry
     ]
-
-
-def _confidence(written: object) -> float:
-    """Another program's score that is not from 0 to 1 is no probability."""
-    number = float(written) if isinstance(written, Real | Decimal) else math.nan
-    return number if 0 <= number <= 1 else math.nan

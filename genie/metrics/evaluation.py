@@ -13,11 +13,12 @@ from genie.io.kleister import EXPECTED, holds_pairs, kleister_input
 from genie.io.names import listed
 from genie.metrics.answers import Answers, from_model, from_predictions
 from genie.metrics.matching import Match, check_match
+from genie.metrics.nli_evaluation import evaluate_nli
 from genie.metrics.report import Section, check_report, section, write_report
 from genie.metrics.rouge_evaluation import evaluate_summaries
 from genie.metrics.scores import Evaluation
 from genie.metrics.systems import Named, distinct, named_models, named_predictions, rereadable
-from genie.metrics.tasks import scores_summaries
+from genie.metrics.tasks import scores_pairs, scores_summaries
 from genie.metrics.totals import Scored, compared, score_answers
 from genie.rows import Row
 from genie.schema import Field, FieldsLike
@@ -38,14 +39,15 @@ def evaluate(
     report: str | os.PathLike[str] | None = None,
     sentences: int | None = None,
     tokens: int | None = None,
-) -> Evaluation | Any:  # with Any for RougeEvaluation, callers that score fields need no narrowing
+) -> Evaluation | Any:  # with Any for the other kinds, callers that score fields need no narrowing
     """Score models or predictions against labelled rows, and compare each with the first.
 
-    Summarisers and predicted summaries are scored by ROUGE, and give a `RougeEvaluation`.
+    Summarisers and predicted summaries are scored by ROUGE, and give a `RougeEvaluation`. Pairs
+    of sentences are scored by accuracy, and give an `NliEvaluation`.
 
-    model: a folder, a Hub id, an `Extractor` or a `Summarizer`. With no predictions either, the
-        default model.
-    predictions: a file, rows, or the results of `read_many` or `summarize_many`.
+    model: a folder, a Hub id, an `Extractor`, a `Summarizer` or a `Verifier`. With no predictions
+        either, the default model.
+    predictions: a file, rows, or the results of `read_many`, `summarize_many` or `verify_many`.
         Each of the two may also be a list of those, or a dict that names them.
     match: "strict", "loose" to ignore case and spaces, or "upper" to score as GEval does.
         By default "upper" for data in the Kleister format, and otherwise "strict".
@@ -58,6 +60,10 @@ def evaluate(
     conventions = {"locale": locale, "reference_date": reference_date}
     for_fields = _given({"match": match, "schema": schema, "report": report} | conventions)
     length = {"sentences": sentences, "tokens": tokens}
+    if scores_pairs(data, models, text_column):
+        if unused := for_fields + _given(length | {"text_column": text_column}):
+            raise OptionError(f"{unused[0]} does not apply to pairs of sentences. Leave it out.")
+        return evaluate_nli(data, models, sets, device)
     if scores_summaries(data, models, sets, text_column, for_fields=bool(for_fields)):
         if for_fields:
             raise OptionError(f"{for_fields[0]} is for fields, not for summaries. Leave it out.")

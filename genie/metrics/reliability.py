@@ -8,6 +8,8 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +54,21 @@ class Bin:
     answers: int
     confidence: float
     accuracy: float
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """answers: how many there are; unrated_answers have no confidence.
+    ece: the expected calibration error, over the `reliability` bins.
+    coverage: the share of answers that can be accepted at "90", "95" and "98" percent precision.
+        Like `ece`, it is None where no answer has a confidence.
+    """
+
+    answers: int
+    unrated_answers: int
+    ece: float | None
+    coverage: dict[str, float] | None
+    reliability: list[Bin]
 
 
 class Curve(NamedTuple):
@@ -101,6 +118,19 @@ def arrays(answers: Sequence[Judged]) -> tuple[Floats, Flags]:
     """`confidence` and `right`."""
     confidence = np.array([answer.confidence for answer in answers], dtype=np.float64)
     return confidence, np.array([answer.right for answer in answers], dtype=np.bool_)
+
+
+def probability(written: object) -> float:
+    """A confidence from a file. Another program's score that is not from 0 to 1 is none."""
+    number = float(written) if isinstance(written, Real | Decimal) else math.nan
+    return number if 0 <= number <= 1 else math.nan
+
+
+def measure(confidence: Floats, right: Flags) -> Reliability:
+    ece, accepted = calibration_error(confidence, right), curve(confidence, right)
+    coverage = None if ece is None else {str(p): accepted.coverage_at(p) for p in PRECISIONS}
+    unrated = int(np.isnan(confidence).sum())
+    return Reliability(len(right), unrated, ece, coverage, bins(confidence, right))
 
 
 def bins(confidence: Floats, right: Flags) -> list[Bin]:

@@ -1,6 +1,5 @@
 """Reference summaries and summarisers in, ROUGE out."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from genie.metrics.intervals import Counts, bootstrap, difference, interval
 from genie.metrics.joining import join
 from genie.metrics.rouge import MEASURES, Rouge
 from genie.metrics.scores import RougeEvaluation, RougeScore
-from genie.metrics.systems import Named, distinct, with_progress
+from genie.metrics.systems import Named, distinct, loaded, with_progress
 from genie.rows import Row
 
 # ROUGE-L takes time and memory in the product of the two lengths.
@@ -47,7 +46,10 @@ def evaluate_summaries(
     _check_lengths([(row.origin, row.summary) for row in gold])
     # Predictions are read first, so that a mistake in them costs no model's time.
     given = [_from_predictions(name, source, gold, text_column) for name, source in predictions]
-    made = [_from_model(name, _load(source, device), gold, length) for name, source in models]
+    made = [
+        _from_model(name, loaded("Summarizer", source, device), gold, length)
+        for name, source in models
+    ]
     rouge = Rouge()
     scores: list[RougeScore] = []
     notes: list[str] = []
@@ -63,16 +65,6 @@ def evaluate_summaries(
         scores.append(score)
         notes.extend(f"{name}: {note}" for note in written.notes)
     return RougeEvaluation(len(gold), tuple(scores), tuple(notes))
-
-
-def _load(source: Any, device: str | None) -> Any:
-    if isinstance(source, str | os.PathLike):
-        from genie.summarizer import Summarizer
-
-        return Summarizer.load(os.fspath(source), device=device)
-    if device is not None:
-        raise OptionError("device cannot change a loaded model. Give it to Summarizer.load.")
-    return source
 
 
 def _from_model(

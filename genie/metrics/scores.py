@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from genie.errors import OptionError
 from genie.metrics.matching import RULES, Match
-from genie.metrics.reliability import Bin
+from genie.metrics.reliability import Reliability
 
 ROUGE_RULE = "ROUGE F1, with stemming; ROUGE-L is summary-level"
 
@@ -47,15 +47,12 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class ModelScore(FieldScore):
+class ModelScore(Reliability, FieldScore):
     """One model's scores over all the fields, or those of one set of predictions.
 
     f1_interval: a 95% bootstrap interval.
     document_match: the share of documents with every labelled field right.
     in_text, rewritten: for gold values that stand in the text, and for those that do not.
-    answers: the values returned and the fields called absent; unrated_answers have no confidence.
-    ece: the expected calibration error, over the `reliability` bins.
-    coverage: the share of answers that can be accepted at "90", "95" and "98" percent precision.
     unanswered_rows: rows with a failed prediction or none.
     trained_on_rows, documents_per_second: None for predictions.
     signatures: sacreBLEU's record of the settings behind `chrf` and `bleu`.
@@ -72,11 +69,6 @@ class ModelScore(FieldScore):
     fields: dict[str, FieldScore]
     in_text: Score
     rewritten: Score
-    answers: int
-    unrated_answers: int
-    ece: float | None
-    coverage: dict[str, float] | None
-    reliability: list[Bin]
     unanswered_rows: int
     trained_on_rows: int | None
     documents_per_second: float | None
@@ -102,11 +94,28 @@ class RougeScore:
     differences: dict[str, Difference] | None = None
 
 
-_Scores = TypeVar("_Scores", ModelScore, RougeScore)
+@dataclass(frozen=True)
+class NliScore(Reliability):
+    """The accuracy of one NLI model, or of one set of predictions.
+
+    confusion: the count of pairs, by gold label and then by predicted label.
+    difference: against the first system; its `f1` is the gap in accuracy.
+    """
+
+    name: str
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    confusion: dict[str, dict[str, int]]
+    unanswered_rows: int
+    pairs_per_second: float | None
+    difference: Difference | None
+
+
+_Scores = TypeVar("_Scores", ModelScore, RougeScore, NliScore)
 
 
 class _Comparison(ABC, Generic[_Scores]):
-    """What the evaluations of fields and of summaries share."""
+    """What the evaluations of fields, of summaries and of sentence pairs share."""
 
     models: tuple[_Scores, ...]
     notes: tuple[str, ...]
@@ -196,6 +205,26 @@ class RougeEvaluation(_Comparison[RougeScore]):
     def __repr__(self) -> str:
         scores = ", ".join(f"{model.name}: ROUGE-1 {model.rouge1:.1f}" for model in self.models)
         return f"<Evaluation of {self.rows:,} summaries. {scores}>"
+
+
+@dataclass(frozen=True)
+class NliEvaluation(_Comparison[NliScore]):
+    """The scores of one NLI model or of several, in the order given. rows: the labelled ones."""
+
+    rows: int
+    models: tuple[NliScore, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def accuracy(self) -> float:
+        return self.model.accuracy
+
+    def _settings(self) -> dict[str, Any]:
+        return {"metric": "accuracy", "rows": self.rows}
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{model.name}: accuracy {model.accuracy:.1f}" for model in self.models)
+        return f"<Evaluation of {self.rows:,} pairs. {scores}>"
 
 
 def _with_lists(value: Any) -> Any:

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rich.console import Console
 from rich.progress import track
 
+import genie
 from genie.errors import OptionError
 
 Named = list[tuple[str, Any]]
@@ -36,6 +37,15 @@ def named_predictions(predictions: Any) -> Named:
     several = isinstance(first, Iterable | os.PathLike) and not isinstance(first, Mapping)
     sources = predictions if several else [predictions]
     return [(_path_name(source) or "predictions", rereadable(source)) for source in sources]
+
+
+def loaded(kind: Literal["Summarizer", "Verifier"], source: Any, device: str | None) -> Any:
+    """The model that a source names, or that it is."""
+    if isinstance(source, str | os.PathLike):
+        return getattr(genie, kind).load(os.fspath(source), device=device)
+    if device is not None:
+        raise OptionError(f"device cannot change a loaded model. Give it to {kind}.load.")
+    return source
 
 
 def rereadable(data: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Whether an evaluation is of summaries or of fields, one of which may be called "summary"."""
+"""Whether an evaluation is of sentence pairs, of summaries, or of fields of any name."""
 
 import json
 import os
@@ -9,8 +9,19 @@ from typing import Any
 from genie.architectures import SUMMARISERS
 from genie.errors import OptionError
 from genie.io import Data
+from genie.io.sentence_pairs import holds_sentence_pairs
 from genie.io.summaries import SUMMARY, columns_of
 from genie.metrics.systems import Named
+
+
+def scores_pairs(data: Data, models: Named, text_column: str | None) -> bool:
+    """A model at hand decides, and otherwise the data."""
+    for _, source in models:
+        if not isinstance(source, str | os.PathLike | None):
+            return hasattr(source, "verify_many")
+        if source is not None and Path(source).is_dir():
+            return _architecture(Path(source)) == "nli"
+    return text_column is None and holds_sentence_pairs(data)
 
 
 def scores_summaries(
@@ -57,7 +68,11 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
         if is_default(name):
             return False
         folder = locate(name)
-    # A damaged folder is left to the loader, which says what is wrong with it.
+    return _architecture(folder) in SUMMARISERS
+
+
+def _architecture(folder: Path) -> object:
+    """A damaged folder is left to the loader, which says what is wrong with it."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads((folder / "genie.json").read_bytes())["architecture"] in SUMMARISERS
-    return False
+        return json.loads((folder / "genie.json").read_bytes())["architecture"]
+    return None

@@ -70,14 +70,10 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
     f1 = {rule: f1_from(correct[rule], overall.gold, overall.predicted) for rule in RULES}
     imperfect = {outcome.row for outcome in outcomes if not outcome.exact}
     confidence, right = reliability.arrays(judged)
-    ece, curve = (
-        reliability.calibration_error(confidence, right),
-        reliability.curve(confidence, right),
-    )
-    coverage = {str(wanted): curve.coverage_at(wanted) for wanted in reliability.PRECISIONS}
     score = ModelScore(
         **asdict(overall),
         **_overlap(verdicts, match),
+        **vars(reliability.measure(confidence, right)),
         name=name,
         f1_interval=interval(bootstrap(counts)),
         f1_strict=f1["strict"],
@@ -87,16 +83,11 @@ def score_answers(name: str, gold: Sequence[Row], answers: Answers, match: Match
         fields={field: _field_score(group) for field, group in by_field.items()},
         in_text=_score([verdict for verdict in verdicts if verdict.in_text]),
         rewritten=_score([verdict for verdict in verdicts if not verdict.in_text]),
-        answers=len(judged),
-        unrated_answers=int(np.isnan(confidence).sum()),
-        ece=ece,
-        coverage=None if ece is None else coverage,
-        reliability=reliability.bins(confidence, right),
         unanswered_rows=sum(answer is None for answer in answers.rows),
         trained_on_rows=answers.trained_on_rows,
         documents_per_second=answers.documents_per_second,
     )
-    return Scored(score, outcomes, counts, curve)
+    return Scored(score, outcomes, counts, reliability.curve(confidence, right))
 
 
 def compared(scored: Scored, baseline: Scored) -> ModelScore:

@@ -20,7 +20,7 @@ from genie.errors import ModelError
 from genie.schema import FieldSpec
 from genie.selection.selector import Cut
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST, CARD = "genie.json", "README.md"
 # A part's weights and tokenizer.
 Names = tuple[str, str]
@@ -44,9 +44,9 @@ class StoredSelector(pydantic.BaseModel, extra="forbid"):
 
 
 class Manifest(pydantic.BaseModel, extra="forbid"):
-    """Version 1 is version 2 with no selector, no house styles and no summarisers."""
+    """Each version only adds: 2 has selectors, house styles and summarisers, and 3 NLI models."""
 
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     architecture: Architecture
     settings: dict[str, Any]
     fields: list[FieldSpec] = []

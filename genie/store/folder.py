@@ -1,4 +1,4 @@
-"""What a model folder holds: an extraction model with any selector, or a summariser."""
+"""What a model folder holds: an extractor with any selector, a summariser, or an NLI model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from genie.selection.protocol import Ranker
 from genie.selection.selector import Selector
 from genie.store import files
 from genie.store.files import MANIFEST, MODEL, SELECTOR, Manifest, StoredSelector
-from genie.store.registry import build_model, build_ranker
+from genie.store.registry import build_model, build_nli, build_ranker
 from genie.verification.calibration import Calibration
+from genie.verification.model import NliModel
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def save(trained: Trained, folder: Path, card: str) -> None:
 
 
 def load(folder: Path) -> Trained:
-    manifest = files.read_manifest(folder)
+    manifest = _manifest(folder)
     if manifest.architecture in SUMMARISERS:
         raise ModelError(f"{folder} is a summariser. Use it with `genie summarize`.")
     build = partial(build_model, manifest.architecture, manifest.settings, manifest.fields)
@@ -87,7 +88,7 @@ def save_ranker(trained: TrainedRanker, folder: Path, card: str) -> None:
 
 
 def load_ranker(folder: Path) -> TrainedRanker:
-    manifest = files.read_manifest(folder)
+    manifest = _manifest(folder)
     if manifest.summary_sentences is None:
         raise ModelError(
             f"{folder} extracts fields and does not summarise. Train a summariser with "
@@ -96,6 +97,26 @@ def load_ranker(folder: Path) -> TrainedRanker:
     build = partial(build_ranker, manifest.architecture, manifest.settings)
     ranker = files.read_part(folder, manifest, MODEL, build)
     return TrainedRanker(manifest.architecture, ranker, manifest.summary_sentences)
+
+
+def save_nli(model: NliModel, folder: Path, card: str) -> None:
+    manifest = Manifest(architecture="nli", settings=model.settings())
+    files.write(folder, manifest, {MODEL: (model.network, model.tokenizer)}, card)
+
+
+def load_nli(folder: Path) -> NliModel:
+    manifest = files.read_manifest(folder)
+    if manifest.architecture != "nli":
+        raise ModelError(f"{folder} is not an NLI model. Train one with `genie train --arch nli`.")
+    return files.read_part(folder, manifest, MODEL, partial(build_nli, manifest.settings))
+
+
+def _manifest(folder: Path) -> Manifest:
+    """That of a model that reads documents."""
+    manifest = files.read_manifest(folder)
+    if manifest.architecture == "nli":
+        raise ModelError(f"{folder} is an NLI model. Use it with `genie verify`.")
+    return manifest
 
 
 def _load_selector(folder: Path, manifest: Manifest) -> Selector | None:

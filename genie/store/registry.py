@@ -22,6 +22,8 @@ from genie.selection.protocol import Ranker
 from genie.selection.summarunner import SummaRunner
 from genie.selection.tfidf import TfidfRanker
 from genie.text.vocabulary import Vocabulary
+from genie.verification.model import NliModel
+from genie.verification.nli import NliNetwork, Shape
 
 
 def build_model(
@@ -55,3 +57,10 @@ def build_ranker(
         return NeuralRanker(SummaRunner(**settings), read_tokenizer())
     network = BertSumExt(**settings | {"encoder": blank_encoder(settings["encoder"])})
     return NeuralRanker(network, read_tokenizer())
+
+
+def build_nli(settings: dict[str, Any], read_tokenizer: Callable[[], Tokenizer]) -> NliModel:
+    shape = TypeAdapter(Shape).validate_python(settings["shape"])
+    with torch.device("meta"):
+        network = NliNetwork(shape)
+    return NliModel(network, read_tokenizer(), settings["unknown"], settings["remove_shared"])

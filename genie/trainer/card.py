@@ -31,10 +31,22 @@ def summariser_card(options: TrainOptions, base: str | None, rows: int, progress
     )
 
 
+def nli_card(options: TrainOptions, base: str, rows: int, progress: Progress) -> str:
+    vectors = f"Its frozen word vectors come from `{_name(base)}`."
+    return _card(
+        "text-classification, natural-language-inference",
+        f"{_origin(options, None, rows, progress)} {vectors}\n{_score('accuracy', progress)}",
+        'Verifier.load("path/to/this/folder").verify("a premise", "a hypothesis").label',
+    )
+
+
+def _name(base: str) -> str:
+    """A card is shared, so it gives no path on this machine."""
+    return Path(base).resolve().name if Path(base).exists() else base
+
+
 def _origin(options: TrainOptions, base: str | None, rows: int, progress: Progress) -> str:
-    if base and Path(base).is_dir():
-        base = Path(base).resolve().name
-    origin = f"fine-tuned from `{base}`" if base else "trained from scratch"
+    origin = f"fine-tuned from `{_name(base)}`" if base else "trained from scratch"
     return (
         f"A `{options.arch}` model, {origin}{' with LoRA' * options.lora} by Genie "
         f"{version('genie-ie')},\non {rows} rows for {progress.epochs:.1f} epochs."

@@ -5,7 +5,14 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from genie.architectures import SUMMARISERS, Architecture, AttentionKind, Layout, RankerKind
+from genie.architectures import (
+    SUMMARISERS,
+    Architecture,
+    AttentionKind,
+    Layout,
+    Pooling,
+    RankerKind,
+)
 from genie.errors import OptionError
 from genie.text.forms import Conventions
 
@@ -15,6 +22,7 @@ _NAMES = {
     "layout": get_args(Layout),
     "attention": get_args(AttentionKind),
     "selector": get_args(SelectorOption),
+    "pooling": get_args(Pooling),
 }
 # The `base` of a tagger that starts from no pretrained encoder.
 SCRATCH = "bilstm"
@@ -35,6 +43,8 @@ class TrainOptions:
     selector: SelectorOption = "auto"
     segments: bool = False
     sentence_layers: int = 0
+    pooling: Pooling | None = None
+    remove_shared: bool = False
     group_by: str | None = None
     text_column: str | None = None
     locale: str | None = None
@@ -48,7 +58,7 @@ class TrainOptions:
             object.__setattr__(self, "base", str(self.base))
         for name, known in _NAMES.items():
             value = getattr(self, name)
-            if value not in known and (name, value) != ("attention", None):
+            if value not in known and not (value is None and name in ("attention", "pooling")):
                 raise OptionError(f'{name} is one of {", ".join(known)}; got "{value}".')
         if not isinstance(self.sentence_layers, int) or not 0 <= self.sentence_layers <= 12:
             raise OptionError(f"sentence_layers is from 0 to 12; got {self.sentence_layers!r}.")
@@ -58,13 +68,17 @@ class TrainOptions:
                 continue
             if not isinstance(value, int | float) or not 0 < value < math.inf:
                 raise OptionError(f"{name} must be a number above 0; got {value!r}.")
+        extracts = not self.summarises and self.arch != "nli"
         for name, given, applies in (
             ("lora", self.lora, self.arch == "t5"),
             ("base", self.base, self.arch not in ("lstm", "summarunner")),
             ("attention", self.attention, self.arch == "lstm"),
             ("layout", self.layout != "read-once", self.arch in ("t5", "lstm")),
-            ("selector", self.selector != "auto", not self.summarises),
-            ("group_by", self.group_by, not self.summarises),
+            ("selector", self.selector != "auto", extracts),
+            ("group_by", self.group_by, extracts),
+            ("pooling", self.pooling, self.arch == "nli"),
+            ("remove_shared", self.remove_shared, self.arch == "nli"),
+            ("text_column", self.text_column, self.arch != "nli"),
             ("segments", self.segments, "bertsumext" in (self.arch, self.selector)),
             ("sentence_layers", self.sentence_layers, "bertsumext" in (self.arch, self.selector)),
         ):

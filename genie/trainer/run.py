@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from genie.errors import OptionError
 from genie.io import read_rows, read_schema, read_summaries
+from genie.io.sentence_pairs import read_labelled_pairs
 from genie.schema import Field, suggestion
 from genie.trainer.options import TrainOptions
 
@@ -20,7 +21,8 @@ class Outcome:
     """What training made. It can stand for its folder: `Extractor.load(train(...))`.
 
     f1: on the development split, case and spaces ignored; None where there was none. For
-        a summariser it is the mean of ROUGE-1 and ROUGE-2, and there are no `fields` or `data`.
+        a summariser it is the mean of ROUGE-1 and ROUGE-2, and for an NLI model the accuracy;
+        those have no `fields` or `data`.
     """
 
     path: Path
@@ -36,7 +38,7 @@ class Outcome:
 def train(
     data: Any, out: str | Path, *, dev: Any = None, schema: Any = None, **options: Any
 ) -> Outcome:
-    """Fine-tune a model on (text, values) or (text, summary) rows, and write it to `out`.
+    """Train a model on (text, values), (text, summary) or NLI rows, and write it to `out`.
 
     data, dev: a path, rows, or a `datasets.Dataset`. With no `dev`, some rows are held out.
     schema: a file, or fields; with none, every labelled field is trained.
@@ -47,9 +49,17 @@ def train(
     for name in options.keys() - known:
         raise OptionError(f'`train` has no option "{name}".{suggestion(name, known)}')
     chosen = TrainOptions(**options)
+    if schema is not None and (chosen.summarises or chosen.arch == "nli"):
+        kind = "a summariser" if chosen.summarises else "an NLI model"
+        raise OptionError(f"{kind} has no fields. Leave out the schema.")
+    if chosen.arch == "nli":
+        labelled = read_labelled_pairs(data)
+        dev_labelled = None if dev is None else read_labelled_pairs(dev)
+
+        from genie.trainer.nli import train_nli
+
+        return train_nli(labelled, dev_labelled, chosen, Path(out), started)
     if chosen.summarises:
-        if schema is not None:
-            raise OptionError("a summariser has no fields. Leave out the schema.")
         pairs = read_summaries(data, text_column=chosen.text_column)
         dev_pairs = None if dev is None else read_summaries(dev, text_column=chosen.text_column)
 

@@ -21,7 +21,7 @@ from genie.models.hardware import device_of
 from genie.models.padding import pad
 from genie.text.vocabulary import Ids
 
-DROPOUT = 0.25
+BATCH, DROPOUT = 128, 0.25
 # The spread of GloVe's coordinates, to which every table is brought.
 VECTOR_SCALE = 0.4
 # A pair counts once in a batch, and once more for every so many tokens, which bounds the memory.
