@@ -107,3 +107,11 @@ def test_a_page_highlights_values_and_keeps_text_as_text():
         ("A", "party"),
     ]
     assert "no such file" in page.find_class("error")[0].text
+
+
+def test_a_row_that_names_a_file_goes_on_naming_it():
+    Path("d.csv").write_text("file,total\na.txt,\n")
+    assert extract("d.csv", "--out", "new/r.parquet") == 0
+    [row] = pq.read_table("new/r.parquet").to_pylist()
+    assert (row["id"], row["path"], row["total"]) == ("a.txt", "../a.txt", "9.00")
+    assert read_rows("new/r.parquet")[0].text == "🧾\r\ntotal 9.00"

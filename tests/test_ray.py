@@ -30,7 +30,7 @@ def descendants(command, title=""):
 def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["Anna", "Ben", "Cara"]
-    texts = [f"order {n} from {names[n % 3]} is due {n % 28 + 1} March 2026" for n in range(6000)]
+    texts = [f"pay by {n % 28 + 1} March 2026\nfrom {names[n % 3]}'s city" for n in range(5000)]
     rows = [{"id": n, "text": None if n == 300 else text} for n, text in enumerate(texts)]
     Path("d.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
     expected = [result.fields for result in Extractor.load(MODEL).read_many(texts)]

@@ -127,6 +127,7 @@ def _from_record(record: Record, text_column: str | None, folder: Path) -> Docum
     try:
         parts = Parts(record, text_column)
         row_id = parts.id if type(parts.id) is int else parts.row_id()
-        return Document(record.origin, parts.document(folder), row_id)
+        text, path = parts.document(folder), parts.file(folder)
+        return Document(record.origin, text, row_id, path, file_hash(path) if path else None)
     except DataError as error:
         return Document(record.origin, id=row_id, error=f"{record.origin}: {error}")
