@@ -86,6 +86,15 @@ def test_an_answer_without_a_probability_is_never_accepted():
     assert "2 of 6 answers have no confidence" in result.notes[0]
 
 
+def test_a_table_gives_its_confidence_columns(tmp_path):
+    rows = ["who;sum;who.confidence;sum.confidence;sum.status"]
+    rows += ['"[""Ann"", ""Bo""]";;0,6;0,25;', "Cy;;1;0,9;", ";;;0,9;ambiguous"]
+    (tmp_path / "out.csv").write_text("\n".join(rows))
+    scores = genie.evaluate(GOLD, predictions=tmp_path / "out.csv").model
+    assert (scores.answers, scores.unrated_answers, scores.coverage["98"]) == (5, 2, 40)
+    assert scores.ece == pytest.approx((25 + 10) / 3)
+
+
 def test_predictions_without_confidences_have_no_figures_and_no_charts(tmp_path):
     result = genie.evaluate(GOLD, predictions=GOLD, report=tmp_path / "report.html")
     assert (result["ece"], result["coverage"], result.notes) == (None, None, ())

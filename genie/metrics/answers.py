@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from genie.errors import DataError, SchemaError
 from genie.io import read_predictions
+from genie.io.cells import AMBIGUOUS, side_column
 from genie.io.names import find_name, listed
 from genie.io.output import quotes_in, result_keys
 from genie.metrics.joining import join
 from genie.metrics.reliability import Rated, probability, rated
 from genie.metrics.systems import with_progress
 from genie.result import Evidence, Result
-from genie.rows import Row, fingerprint
+from genie.rows import Row, fingerprint, label_text
 from genie.schema import Field
 
 if TYPE_CHECKING:
@@ -116,10 +117,24 @@ def from_predictions(
 def _answer(row: Row, text: str) -> Answer:
     evidence, absent = (_by_field(row, key) for key in ("evidence", "absent"))
     fields = {
-        name: Rated(values, _confidences(evidence.get(name)), probability(absent.get(name)))
+        name: _rated_by_columns(row, name)
+        or Rated(values, _confidences(evidence.get(name)), probability(absent.get(name)))
         for name, values in row.fields.items()
     }
     return Answer(fields, {name: quotes_in(found, text) for name, found in evidence.items()})
+
+
+def _rated_by_columns(row: Row, name: str) -> Rated | None:
+    """A table has one confidence a field. For a list that is the lowest, which rates no value."""
+    confidence, status = (
+        find_name(side_column(name, s), row.extra) for s in ("confidence", "status")
+    )
+    if confidence is None:
+        return None
+    values, number = row.fields[name], probability(row.extra[confidence])
+    if not values and status and row.extra[status] == AMBIGUOUS:
+        return Rated(values, [(None, number)])
+    return Rated(values, [(label_text(values[0]), number)] if len(values) == 1 else [], number)
 
 
 def _by_field(row: Row, key: str) -> dict[str, object]:

@@ -8,8 +8,6 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -122,7 +120,10 @@ def arrays(answers: Sequence[Judged]) -> tuple[Floats, Flags]:
 
 def probability(written: object) -> float:
     """A confidence from a file. Another program's score that is not from 0 to 1 is none."""
-    number = float(written) if isinstance(written, Real | Decimal) else math.nan
+    try:
+        number = float(str(written).replace(",", "."))  # a spreadsheet may write 0,95
+    except ValueError:
+        return math.nan
     return number if 0 <= number <= 1 else math.nan
 
 
