@@ -39,7 +39,7 @@ def read(content, name):
         ("<html><body>a</body></html><p>b", "a\n\nb"),
         ("<?xml version='1.0' encoding='latin-1'?><html><body>é</body></html>", "é"),
         (b"<meta charset=windows-1250><p>\xe8", "č"),
-        ("<div>" * 250 + "a", "a"),
+        ("<div>" * 1500 + "a", "a"),
         ("<!-- nothing -->", ""),
         ("", ""),
     ],
@@ -50,8 +50,8 @@ def test_a_page_gives_what_a_browser_shows(page, text):
 
 
 def test_a_deep_page_is_refused_and_not_cut():
-    with pytest.raises(DataError, match="256 levels of nesting"):
-        read("<div>" * 300 + "a", "a.html")
+    with pytest.raises(DataError, match="2,000 levels of nesting"):
+        read("<div>" * 2001 + "a", "a.html")
 
 
 def message(body="Płatne do 3 marca.", **options):
@@ -109,6 +109,7 @@ def test_messages_that_cannot_be_read_whole():
     part = "Content-Type: multipart/mixed; boundary=b{0}\n\n--b{0}\n".format
     for content, problem in [
         (bytes(mail), "attachment bill.pdf: this PDF is encrypted"),
+        (b"not a header\n" + bytes(mail), "damaged"),
         (bytes(mail)[:-200], "cut short"),
         ("Content-Type: application/pkcs7-mime\n\nx", "encrypted"),
         ("".join(map(part, range(30))), "20 levels of nesting"),

@@ -140,6 +140,13 @@ def test_only_a_password_to_open_is_refused():
     assert SENTENCE in read(pdf([words()], encrypt=StandardEncryption("", "owner", canPrint=0)))
 
 
+def test_a_damaged_page_is_refused_and_not_cut():
+    data = pdf([words()], [words()])
+    hole = data.rindex(b"endstream") - 30
+    with pytest.raises(DataError, match="damaged"):
+        read(data[:hole] + bytes(9) + data[hole + 9 :])
+
+
 def test_a_font_without_letters_is_refused():
     glyphs = b"BT /F1 12 Tf 72 600 Td <" + b"0003001400150016" * 10 + b"> Tj ET"
     data = b"""%%PDF-1.4

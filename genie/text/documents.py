@@ -16,8 +16,6 @@ Item = TypeVar("Item")
 CHUNK_DOCUMENTS = 128
 MAX_CHARACTERS = limits.MAX_CHARACTERS
 SUFFIXES = kinds.SUFFIXES
-ENCODING = "utf-8-sig"
-NOT_UTF8 = "this is not UTF-8 text. Save the file as UTF-8 (in Excel: CSV UTF-8)."
 
 
 def text_of(document: Document) -> str:

@@ -58,6 +58,7 @@ class _Reader:
         self._package, self._numbering, self._name, self._depth = package, numbering, name, depth
         self._links: dict[str, Link] = {}
         self._notes: dict[tuple[str, str | None], int] = {}
+        self._labelled = 0  # characters of numbers, which the file's own size does not bound
 
     def part(self, part: str, root: _Element) -> str:
         self._links = self._package.links(part)
@@ -77,7 +78,8 @@ class _Reader:
         label = self._label(element) if tag == "p" else ""
         inner = list(map(self._text, element))
         text = "".join(inner)
-        if len(text) > limits.MAX_CHARACTERS:
+        self._labelled += len(label)
+        if max(len(text), self._labelled) > limits.MAX_CHARACTERS:
             raise limits.past(self._name, limits.MAX_CHARACTERS, "characters")
         match tag:
             case "p":

@@ -21,6 +21,7 @@ _APART = {"label", "button", "select", "textarea", "input", "img", "td", "th"}
 _VALUELESS = {"hidden", "password", "submit", "reset", "button", "image", "file"}
 _HIDDEN = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
+_STEP = 1 << 16
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
@@ -35,7 +36,9 @@ def shown(markup: str, name: str) -> str:
         return ""
     # Events, not a tree: libxml2 cuts a tree short where it is deep, and raises nothing.
     parser = etree.HTMLParser(target=_Page(name), encoding="utf-8", huge_tree=True)
-    return etree.fromstring(markup.encode("utf-8", "replace"), parser)
+    for start in range(0, len(markup), _STEP):  # in steps, or it would parse on past an error
+        parser.feed(markup[start : start + _STEP].encode("utf-8", "replace"))
+    return parser.close()
 
 
 class _Text:
@@ -83,8 +86,8 @@ class _Page:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         parent = self._open[-1]
-        if len(self._open) > limits.MAX_DEPTH:
-            raise limits.too_deep(self._name, limits.MAX_DEPTH)
+        if len(self._open) > limits.MAX_HTML_DEPTH:
+            raise limits.too_deep(self._name, limits.MAX_HTML_DEPTH)
         style = attributes.get("style", "")
         hidden = parent.hidden or _is_hidden(tag, attributes, style)
         verbatim = parent.verbatim or tag in ("pre", "textarea") or bool(_KEEPS_LINES.search(style))

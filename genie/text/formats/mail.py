@@ -21,12 +21,13 @@ _HEADERS = ("From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject")
 _BODIES = ("text/plain", "text/html")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURE = re.compile(r"application/(x-)?(pkcs7|pgp)-signature")
-_CUT = (
+_MIME = re.compile("^content-(type|transfer-encoding):", re.IGNORECASE | re.MULTILINE)
+_CUT = {
     errors.StartBoundaryNotFoundDefect,
     errors.CloseBoundaryNotFoundDefect,
     errors.NoBoundaryInMultipartDefect,
     errors.InvalidBase64LengthDefect,
-)
+}
 
 
 def read(data: bytes, name: str, depth: int) -> str:
@@ -140,5 +141,8 @@ def _leaf(part: Message, name: str, depth: int) -> str:
 
 
 def _check_whole(part: Message, name: str) -> None:
-    if any(isinstance(defect, _CUT) for defect in part.defects):
+    defects = set(map(type, part.defects))
+    # After a line that is no header, the remaining headers are taken for the body.
+    spilt = errors.MissingHeaderBodySeparatorDefect in defects
+    if defects & _CUT or (spilt and _MIME.search(str(part.get_payload()))):
         raise DataError(f"{name}: this message is cut short or damaged. Save it again.")

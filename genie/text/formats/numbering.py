@@ -1,6 +1,7 @@
 """The numbers that Word puts before clauses and list items, which are not stored as text."""
 
 import re
+from functools import cache
 from string import ascii_lowercase
 
 from lxml.etree import _Element
@@ -11,10 +12,15 @@ _ROMAN_VALUES = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 
 def setting(element: _Element | None, path: str = ".", key: str = "val") -> str | None:
     """An attribute of a descendant, in either of the standard's namespaces."""
-    found = None if element is None else element.find(re.sub(r"\w+", r"{*}\g<0>", path))
+    found = None if element is None else element.find(_any_namespace(path))
     if found is None:
         return None
     return next((value for name, value in found.items() if name.rpartition("}")[2] == key), "")
+
+
+@cache
+def _any_namespace(path: str) -> str:
+    return re.sub(r"\w+", r"{*}\g<0>", path)
 
 
 class Numbering:

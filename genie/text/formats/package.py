@@ -51,7 +51,7 @@ class Package:
             root = etree.fromstring(self.content(part), parser)
         except etree.XMLSyntaxError as error:
             if "depth" in str(error):
-                raise limits.too_deep(self._name, limits.MAX_DEPTH) from None
+                raise limits.too_deep(self._name, limits.MAX_XML_DEPTH) from None
             raise self._damaged() from None
         if root.getroottree().docinfo.doctype:  # the standard forbids it, and entities with it
             raise self._damaged()

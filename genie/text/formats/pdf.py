@@ -3,6 +3,7 @@
 import re
 import threading
 import zlib
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 
@@ -20,14 +21,16 @@ from genie.text.formats.unread import report_unread
 _PDFIUM = threading.Lock()
 _MOST_DRAWN = 10  # past so many scans, the other doubtful pages are not drawn to make sure
 _STREAM = re.compile(rb">>\s*stream\r?\n")
-_PICTURE = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile|/Length1")
+_FLATE = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+_NOT_TEXT = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
+_DAMAGED = "this is not a PDF, or it is damaged. Download or save it again."
 _STEP = 1 << 14
 # PDFium marks a hyphen that ends a line, and joins the lines.
 _SIGNS = str.maketrans({"\x02": "-", "\ufffe": "-", "\r": "\n", "\f": "\n", "\0": None})
 
 
 def read(data: bytes, name: str, depth: int) -> str:
-    _check_unpacked(data, name)
+    _check_streams(data, name)
     with _PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
@@ -38,9 +41,7 @@ def read(data: bytes, name: str, depth: int) -> str:
                     f"{name}: this PDF is encrypted. Save a copy with no password, for example "
                     "with `qpdf --decrypt --password=... in.pdf out.pdf`."
                 ) from None
-            raise DataError(
-                f"{name}: this is not a PDF, or it is damaged. Download or save it again."
-            ) from None
+            raise DataError(f"{name}: {_DAMAGED}") from None
 
 
 def _text(document: pdfium.PdfDocument, name: str) -> str:
@@ -91,19 +92,28 @@ def _named(pages: list[int], total: int) -> str:
     return f"pages {listed} of {total} are" if pages[1:] else f"page {listed} of {total} is"
 
 
-def _check_unpacked(data: bytes, name: str) -> None:
-    """PDFium unpacks a page whole, whatever its size, so deflated streams are measured first."""
-    size = 0
-    for stream in _STREAM.finditer(data):
-        before = data[max(0, stream.start() - 1000) : stream.start()]
-        if _PICTURE.search(before.rpartition(b" obj")[2]):
-            continue
-        unpacker, at = zlib.decompressobj(), stream.end()
-        while at < len(data) and not unpacker.eof:
-            try:
-                size += len(unpacker.decompress(data[at : at + _STEP]))
-            except zlib.error:
-                break
-            if size > limits.MAX_UNPACKED_PDF:
-                raise limits.past(name, limits.MAX_UNPACKED_PDF, "bytes unpacked")
-            at += _STEP
+def _check_streams(data: bytes, name: str) -> None:
+    """PDFium unpacks a page of any size, and says nothing if it breaks off, so both are checked."""
+    size, encrypted = 0, b"/Encrypt" in data
+    for stream in _deflated(data):
+        unpacker = zlib.decompressobj()
+        try:
+            for at in range(0, len(stream), _STEP):
+                size += len(unpacker.decompress(stream[at : at + _STEP]))
+                if size > limits.MAX_UNPACKED_PDF:
+                    raise limits.past(name, limits.MAX_UNPACKED_PDF, "bytes unpacked")
+                if unpacker.eof:
+                    break
+        except zlib.error:
+            if not encrypted:
+                raise DataError(f"{name}: {_DAMAGED}") from None
+
+
+def _deflated(data: bytes) -> Iterator[bytes]:
+    """The streams that are packed by Flate, other than pictures and attached files."""
+    end = 0
+    while start := _STREAM.search(data, end):
+        about = data[max(end, start.start() - 4096) : start.start()]
+        end = found if (found := data.find(b"endstream", start.end())) >= 0 else len(data)
+        if _FLATE.search(about := about.rpartition(b" obj")[2]) and not _NOT_TEXT.search(about):
+            yield data[start.end() : end].rstrip(b"\r\n")

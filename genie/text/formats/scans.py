@@ -55,7 +55,7 @@ def shows_ink(page: pdfium.PdfPage, letters: pdfium.PdfTextPage) -> bool:
     try:
         top, left = int(bitmap.height * margin), int(bitmap.width * margin)
         pixels = bitmap.to_numpy()[top : bitmap.height - top, left : bitmap.width - left]
-        return np.count_nonzero(pixels < _PAPER) > _SPECKS
+        return int(np.count_nonzero(pixels < _PAPER)) > _SPECKS
     finally:
         bitmap.close()
 
