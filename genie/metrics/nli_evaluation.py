@@ -91,7 +91,7 @@ def _score(
     places: dict[str, int] = {}
     premises = [places.setdefault(row.premise, len(places)) for row in gold]
     sizes = np.bincount(premises)
-    counts = np.column_stack([np.bincount(premises, right), sizes, sizes])
+    counts = np.column_stack([np.bincount(premises, right), sizes, sizes]).astype(np.float64)
     score = NliScore(
         **vars(measure(np.array(confidence), right)),
         name=system.name,

@@ -109,7 +109,8 @@ def judge_field(
     right = set(pair_up(labels, answer.values, match).values())
     for index, label in enumerate(answer.values):
         own = entries[label_text(label).strip()]
-        yield Judged(row, name, *(own.popleft() if own else (None, math.nan)), index in right)
+        entry, stated = own.popleft() if own else (None, math.nan)
+        yield Judged(row, name, entry, stated, index in right)
 
 
 def arrays(answers: Sequence[Judged]) -> tuple[Floats, Flags]:

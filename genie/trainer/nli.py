@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 import torch
 
 from genie.io.sentence_pairs import PairRow
 from genie.rows import Row
 from genie.store import folder
+from genie.store.files import Networked
 from genie.trainer.card import nli_card
 from genie.trainer.checkpoint import check_free, digest
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
-from genie.trainer.recipes import ENCODER_BASE, Learner, Recipe, even_rates, rmsprop
+from genie.trainer.recipes import ENCODER_BASE, Recipe, even_rates, rmsprop
 from genie.trainer.run import Outcome
 from genie.trainer.site import open_site
 from genie.trainer.split import hold_out
@@ -28,6 +30,8 @@ RATE, EPOCHS, STEPS = 3e-3, 5, 200
 RANDOM_ROWS = 4096
 # One pair is right or wrong, so its accuracy varies by about this much.
 ACCURACY_SPREAD = 45.0
+
+Judge = TypeVar("Judge", bound=Networked)
 
 
 class PairStream(Stream[int]):
@@ -44,7 +48,7 @@ class PairStream(Stream[int]):
         return [self.pair(item)]
 
 
-def nli_recipe(model: Learner, base: str | None, rate: float | None = None) -> Recipe[Learner]:
+def nli_recipe(model: Judge, base: str | None, rate: float | None = None) -> Recipe[Judge]:
     """The paper's settings, for any model whose `network` is an `NliNetwork`."""
     rates = even_rates(model.network, rate or RATE)
     return Recipe(

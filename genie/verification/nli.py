@@ -91,7 +91,7 @@ class NliNetwork(nn.Module):
         sentences = [ids for pair in pairs for ids in (pair.premise, pair.hypothesis)]
         p, h = self._vectors(sentences).unflatten(0, (-1, 2)).unbind(1)
         matched = torch.cat([p, h, p * h, p - h], -1)
-        # Without the paper's non-linear projection, p − h would add nothing to p and h.
+        # Without a non-linear layer before the softmax, p − h would add nothing to p and h.
         return self.classes(self.dropout(self.projection(matched).relu()))
 
     def encode(self, ids: Tensor, mask: Tensor) -> Tensor:
