@@ -43,14 +43,14 @@ def create_app(service: Service, desk: Desk, token: str | None = None) -> FastAP
     )
     intake = Intake(service.limits)
 
-    @app.post("/extract", summary="Extract fields from a text, a batch or a file")
+    @app.post("/extract", tags=["API"], summary="Extract fields from a text, a batch or a file")
     async def extract(request: Request) -> Json:
         async with intake.admit(request) as counted:
             documents, options = await service.read(counted)
             rows = await _while_connected(request, service.rows(documents, options))
             return Json(rows if isinstance(options, Batch) else rows[0])
 
-    @app.get("/health", summary="Say that the server is up, and how many texts are waiting")
+    @app.get("/health", tags=["API"], summary="Say that it is up, and how many texts are waiting")
     async def health() -> dict[str, str | int]:
         return {"status": "ok", "waiting": service.batcher.waiting}
 

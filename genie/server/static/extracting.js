@@ -8,10 +8,11 @@ import { state } from "./state.js";
 const FIELD = /^(.*?)(?:\s*:\s*([a-z]+))?\s*(\[\])?$/is;
 let serverFields = "";
 
-/** Offer the server's own fields, or else those last typed in this tab. */
+/** Offer the server's own fields, those last typed in this tab, or the open document's. */
 export function offerFields(fields) {
   serverFields = fields.map((field) => field.name).join(", ");
-  byId("fields").value = serverFields || (sessionStorage.fields ?? "");
+  const shown = state.view?.cards.map(({ field }) => field.name + (field.many ? "[]" : "")) ?? [];
+  byId("fields").value = serverFields || sessionStorage.fields || shown.sort().join(", ");
 }
 
 /** "due date, total:amount, item[]" as the API's fields; null for the server's own. */

@@ -124,7 +124,7 @@ byId("ask").addEventListener("submit", (event) => {
 run(async () => {
   const { labels, fields, documents } = await post("review/overview", {});
   byId("labels").textContent = labels;
-  offerFields(fields);
   documents.forEach(note);
-  return nextOpen() ? open(nextOpen()) : show(null);
+  await (nextOpen() ? open(nextOpen()) : show(null));
+  offerFields(fields);
 });

@@ -1,0 +1,73 @@
+"""A real server on a free loopback port, in a thread of the tests' own process."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+
+import httpx
+
+from genie.server.app import create_app
+from genie.server.intake import Limits
+from genie.server.listening import address, listen, server_for
+from genie.server.review.desk import Desk
+from genie.server.review.labels import Labels
+from genie.server.service import Service
+
+# The description is what the `reader` fixture's model looks for.
+CODE = {"name": "code", "description": r"C\d+"}
+
+
+@contextmanager
+def serving(extractor, labels, cases=(), schema=(), token=None, **limits):
+    service = Service(lambda: extractor, schema, Limits(**limits))
+    server = server_for(create_app(service, Desk(Labels(labels), cases, schema), token))
+    with listen("127.0.0.1", 0, token) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            # It speaks no TLS, and loading the certificates would take longer than most tests.
+            with httpx.Client(
+                base_url=address(listener), timeout=60, trust_env=False, verify=False
+            ) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def write_rows(path, rows):
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return path
+
+
+def proposed(text, quote, confidence, **keys):
+    """An entry of evidence, as `genie extract` writes it."""
+    start = text.index(quote)
+    place = {"text": quote, "start": start, "end": start + len(quote)}
+    return {"value": quote, **place, "confidence": confidence, "method": "copied", **keys}
+
+
+def result(name, text, /, absent=(), lists=(), **evidence):
+    values = {key: [e["value"] for e in found if e["value"]] for key, found in evidence.items()}
+    fields = {key: own if key in lists else next(iter(own), None) for key, own in values.items()}
+    fields |= dict.fromkeys(dict(absent))
+    return {
+        "id": name,
+        "text": text,
+        "fields": fields,
+        "evidence": evidence,
+        "absent": dict(absent),
+    }
+
+
+def saved(path):
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return {row["id"]: row["fields"] for row in rows}
