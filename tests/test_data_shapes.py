@@ -68,7 +68,7 @@ def test_beside_a_text_a_file_name_and_an_error_are_fields():
 
 def test_long_rows_are_gathered_in_any_order():
     rows = read(
-        "Text,Field,Value,shop\na,party,Ann,S\nb,Party,Cy,T\na,total,,S\na,party,Bo,S\nb,total,9,T"
+        "Text,Field,Value,shop\na,party,Ann,S\nb,Party,Cy,T\na,total,,S\na ,party,Bo,S\nb,total,9,T"
     )
     assert [(row.text, row.fields, row.lists, row.extra) for row in rows] == [
         ("a", {"party": ("Ann", "Bo"), "total": ()}, {"party"}, {"shop": "S"}),

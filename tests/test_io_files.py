@@ -14,6 +14,13 @@ def test_a_document_keeps_its_line_ends(tmp_path):
     assert read_document(tmp_path / "a.txt") == "Łódź\r\n🧾\rend\n"
 
 
+def test_an_overlong_document_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("genie.text.documents.MAX_CHARACTERS", 10)
+    (tmp_path / "a.txt").write_text("x" * 11)
+    with pytest.raises(DataError, match="limit of 10 characters"):
+        read_document(tmp_path / "a.txt")
+
+
 def test_missing_documents_and_folders(tmp_path):
     with pytest.raises(DataError, match="no such file"):
         read_document(tmp_path / "gone.txt")

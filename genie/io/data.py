@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -148,14 +149,20 @@ def _not_data(path: Path) -> DataError:
 def _reshaped(items: Iterator[Record | Row], text_column: str) -> Iterator[Record | Row]:
     """The rows with all their labels, which long and tagged data show only as a whole."""
     items = (from_tagged(i, text_column) if isinstance(i, Record) else i for i in items)
-    for item in items:
-        if isinstance(item, Row) or not (is_long(item) or is_tagged(item)):
-            yield item
-            continue
-        rest = [item, *items]
-        yield from (row for row in rest if isinstance(row, Row))
-        records = [record for record in rest if isinstance(record, Record)]
-        yield from gathered(records, text_column) if is_long(item) else with_absences(records)
+    top = list(islice(items, 1))
+    if not any(isinstance(item, Record) and (is_long(item) or is_tagged(item)) for item in top):
+        yield from chain(top, items)
+        return
+    records = list(map(as_record, chain(top, items)))
+    yield from gathered(records, text_column) if is_long(records[0]) else with_absences(records)
+
+
+def as_record(item: Record | Row) -> Record:
+    """A `Row` as the flat record that would give it."""
+    if isinstance(item, Record):
+        return item
+    values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
+    return Record(item.origin, values | ({"error": item.error} if item.error else {}))
 
 
 def _rows(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:

@@ -12,6 +12,7 @@ from genie.io.lines import MAX_LINE, Record, check_utf8, read_blocks
 from genie.io.names import FILE_COLUMNS, find_name
 
 _SIGN = re.compile(r"[^\s\ufeff]")
+_WRITE = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _A_LIST = f"Write a list of objects, such as [{EXAMPLE_ROW}]."
 
 
@@ -91,16 +92,12 @@ class _Reader:
 
 
 def _rows(reader: _Reader, anchors: Sequence[str]) -> Iterator[tuple[Any, str]]:
+    """Each row, and its JSON."""
     while reader.sign():
         if not reader.skip("["):
             value, source = reader.value()
-            rows = _rows_within(value, anchors)
-            if len(rows) > 1:  # checked once here, since each row would repeat all of it
-                try:
-                    check_utf8(source)
-                except DataError as error:
-                    raise DataError(f"{reader.path}: {error}") from None
-            yield from ((row, source if len(rows) == 1 else "") for row in rows)
+            for row in _rows_within(value, anchors):
+                yield row, source if row is value else _WRITE(row)
             continue
         while not reader.skip("]"):
             yield reader.value()

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from genie.rows import Label, Row
 from genie.schema import name_key
 
 FILE_COLUMNS = ("path", "file path", "filepath", "file", "file name", "filename")
 
+column_key = lru_cache(maxsize=20_000)(name_key)  # every row of a table asks for the same ones
+
 
 def find_name(wanted: str, names: Iterable[str]) -> str | None:
     """`wanted` as it is spelt among `names`, if it is there."""
-    key = name_key(wanted)
-    alike = [name for name in names if name_key(name) == key]
+    if isinstance(names, dict) and wanted in names:
+        return wanted
+    key = column_key(wanted)
+    alike = [name for name in names if column_key(name) == key]
     return wanted if wanted in alike else next(iter(alike), None)
 
 

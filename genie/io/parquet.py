@@ -42,11 +42,17 @@ def _check(file: pq.ParquetFile, path: Path) -> None:
     if level:
         raise DataError(f"{path}: {TOO_DEEP}")
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    if any(group.total_byte_size > MAX_ROW_GROUP for group in groups):
+    if any(_unpacked_size(group) > MAX_ROW_GROUP for group in groups):
         raise DataError(
             f"{path}: a row group unpacks to more than the limit of {MAX_ROW_GROUP:,} bytes. "
             "Write it with smaller row groups."
         )
+
+
+def _unpacked_size(group: pq.RowGroupMetaData) -> int:
+    """A list that repeats one item is stored in a few bytes, so items are counted too."""
+    items = sum(group.column(i).num_values - group.num_rows for i in range(group.num_columns))
+    return group.total_byte_size + 8 * items
 
 
 def _features(schema: pa.Schema) -> Any:

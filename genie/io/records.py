@@ -55,6 +55,11 @@ class Parts:
     def _name_file(self, name: object) -> None:
         self.names_file, self.path, self.text = True, _name(name), None
 
+    @property
+    def own_text(self) -> str:
+        """The text that the row itself holds, if any."""
+        return str(self.text) if isinstance(self.text, str) else ""
+
     def take(self, name: str) -> Any:
         key = find_name(name, self.rest)
         return None if key is None else self.rest.pop(key)
@@ -121,12 +126,11 @@ def labelled_row(record: Record, text_column: str | None, folder: Path) -> Row:
     values, extra = _split_fields(parts)
     if _is_empty(parts.text) and not parts.path and (key := find_name(ERROR, values)):
         extra[ERROR] = values.pop(key)
-    error = _name(extra.pop(ERROR, None))
+    error = _name(extra.pop(ERROR, None) or None)
     fields, lists = _read_fields(values)
     # A row on which extraction failed may have no text, and labels nothing.
     if error and not any(fields.values()):
-        text = str(parts.text) if isinstance(parts.text, str) else ""
-        return Row(text, {}, parts.row_id(), frozenset(), parts.origin, extra, error)
+        return _failed_row(parts, extra, error)
     text = parts.document(folder)
     if isinstance(parts.text, Cell) and not text.strip() and any(fields.values()):
         raise DataError("labels with no text. Add the text, or delete a row of totals or units.")
@@ -142,13 +146,16 @@ def predicted_row(record: Record, text_column: str | None, names: Collection[str
     for key in _OUTPUT_KEYS:
         if (own := find_name(key, values)) and find_name(key, names) is None:
             extra[key] = values.pop(own)
-    error = _name(extra.pop(ERROR, None))
+    error = _name(extra.pop(ERROR, None) or None)
     fields, lists = _read_fields({} if error and not is_output_table else values)
     # Only a person can have put values into a table's failed row.
     if error and not any(fields.values()):
-        return Row("", {}, parts.row_id(), frozenset(), parts.origin, extra, error)
-    text = str(parts.text) if isinstance(parts.text, str) else ""
-    return Row(text, fields, parts.row_id(), lists, parts.origin, extra)
+        return _failed_row(parts, extra, error)
+    return Row(parts.own_text, fields, parts.row_id(), lists, parts.origin, extra)
+
+
+def _failed_row(parts: Parts, extra: dict[str, Any], error: str) -> Row:
+    return Row(parts.own_text, {}, parts.row_id(), frozenset(), parts.origin, extra, error)
 
 
 def _split_fields(parts: Parts) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -183,7 +190,7 @@ def _is_side(key: str, columns: Collection[str]) -> bool:
     if not field or side.lower() not in SIDES:
         return False
     owners = (field, side_column(field, "confidence"))
-    return any(name in columns or find_name(name, columns) for name in owners)
+    return any(find_name(name, columns) for name in owners)
 
 
 def _read_fields(values: Mapping[Any, Any]) -> tuple[dict[str, tuple[Label, ...]], frozenset[str]]:

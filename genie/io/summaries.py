@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from genie.errors import DataError
-from genie.io.data import Data, convert, folder_of, no_rows, read_records
+from genie.io.data import Data, as_record, convert, folder_of, no_rows, read_records
 from genie.io.hub import PREFIX
 from genie.io.labels import read_labels
 from genie.io.lines import Record
@@ -42,14 +42,6 @@ def read_summaries(data: Data, text_column: str | None = None) -> list[SummaryRo
     if not any(rows):
         raise no_rows(data, "summary")
     return [row for row in rows if row]
-
-
-def as_record(item: Record | Row) -> Record:
-    """A `Row` as the flat record that would give it."""
-    if isinstance(item, Record):
-        return item
-    values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
-    return Record(item.origin, values | ({"error": item.error} if item.error else {}))
 
 
 def take_summary(parts: Parts) -> str | None:
@@ -89,10 +81,9 @@ def read_predicted_summaries(data: Any, text_column: str | None = None) -> list[
     def predicted(record: Record) -> Row:
         parts = Parts(record, text_column)
         summary = take_summary(parts)
-        text = str(parts.text) if isinstance(parts.text, str) else ""
         error = "not summarised" if summary is None else None
         fields = {} if summary is None else {SUMMARY: (summary,)}
-        return Row(text, fields, parts.row_id(), origin=parts.origin, error=error)
+        return Row(parts.own_text, fields, parts.row_id(), origin=parts.origin, error=error)
 
     return convert(_any_records(data, text_column), predicted)
 

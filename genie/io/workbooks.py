@@ -63,7 +63,7 @@ def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
         check_names(header.names, f"{origin}, row {header.row}")
         text_column = find_name(anchors[0], header.names)
         with closing(book):
-            for number, cells in _guarded(_rows(file, sheet, header.row), path):
+            for number, cells in _each_in_users_terms(_rows(file, sheet, header.row), path):
                 if holds_data(cells, header.names):
                     yield _record(f"{origin}, row {number}", cells, header.names, text_column)
 
@@ -93,7 +93,9 @@ def _in_users_terms(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _guarded(rows: Iterator[tuple[int, list[Any]]], path: Path) -> Iterator[tuple[int, list[Any]]]:
+def _each_in_users_terms(
+    rows: Iterator[tuple[int, list[Any]]], path: Path
+) -> Iterator[tuple[int, list[Any]]]:
     """The rows, with the caller's own errors and warnings left alone between them."""
     while True:
         with _in_users_terms(path):
@@ -106,8 +108,11 @@ def _guarded(rows: Iterator[tuple[int, list[Any]]], path: Path) -> Iterator[tupl
 def _check_size(file: IO[bytes]) -> None:
     if file.read(len(_OLD_OR_LOCKED)) == _OLD_OR_LOCKED:
         raise DataError("this has a password, or is an old .xls. Save it as .xlsx with none.")
-    # No part is unpacked past the size that it declares.
-    if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED:
+    parts = zipfile.ZipFile(file).infolist()
+    # With these two methods, no part is unpacked past the size that it declares.
+    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+        raise zipfile.BadZipFile
+    if sum(part.file_size for part in parts) > MAX_UNPACKED:
         raise DataError(
             f"unpacks to more than the limit of {MAX_UNPACKED:,} bytes. Split it, or save it "
             "as CSV."
@@ -154,6 +159,8 @@ def _rows(file: IO[bytes], sheet: Any, header_row: int) -> Iterator[tuple[int, l
     for number, (row, written) in enumerate(both, header_row + 1):
         if number > MAX_ROWS:
             raise DataError(f"past the limit of {MAX_ROWS:,} rows. Save it as CSV.")
+        if not row:
+            continue
         cells = list(map(typed_value, row))
         for column, (result, cell) in enumerate(zip(row, written, strict=False)):
             lacking = result.value is None and result.data_type == "n"
@@ -162,7 +169,7 @@ def _rows(file: IO[bytes], sheet: Any, header_row: int) -> Iterator[tuple[int, l
         held = {column: kept for column, kept in held.items() if kept[0] >= number}
         for column, last in layout.merged.get(number, {}).items():
             held[column] = last, cells[column] if column < len(cells) else ""
-        if held and any(filled([cell]) for cell in cells):
+        if held and filled(cells):
             cells += [""] * (max(held) + 1 - len(cells))
             cells = [held[i][1] if i in held else cell for i, cell in enumerate(cells)]
         yield number, cells
