@@ -73,7 +73,7 @@ def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
 def _header_and_separator(top: list[str], anchors: Sequence[str]) -> tuple[Header, str]:
     found, likely = [], []
     for separator in SEPARATORS:
-        rows = []
+        rows: list[list[str]] = []
         for cells in csv.reader(top, delimiter=separator, skipinitialspace=True):
             if not rows and len(cells) > MAX_COLUMNS:
                 raise DataError(TOO_WIDE)

@@ -37,7 +37,8 @@ class Parts:
         self.has_text = find_name(self.text_column, self.rest) is not None
         self.text = self.take(self.text_column)
         self.id = self.take("id")
-        self.path = self.sha256 = None
+        self.path: str | None = None
+        self.sha256: str | None = None
         self.names_file = False
         if find_name("path", self.rest) and find_name("sha256", self.rest):
             # Output for both texts and files has all three columns.
