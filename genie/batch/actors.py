@@ -129,6 +129,7 @@ def _configure() -> None:
     context.execution_options.preserve_order = True
     # Each parcel is a block of its own, which moves on as soon as it is made.
     context.target_max_block_size = context.target_min_block_size = 1
+    context.execution_no_progress_timeout_s = -1  # one long document may take hours
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 

@@ -54,6 +54,7 @@ class Run(Generic[_Answer]):
             check_writable(out)
         self.inputs = Inputs(args)
         self._job = Job(out, layout.writer, args.overwrite) if out else None
+        self._folder = out.parent if out else Path()
         self._documents: Iterator[Document] = iter(())
 
     @contextmanager
@@ -114,9 +115,9 @@ class Run(Generic[_Answer]):
             written, answer = replace(document, error=objection), None
         counts = Counter([_FAILED]) if answer is None else +layout.count(document, answer)
         if self._job:
-            self._job.add(document, layout.line(written, answer, self._job.out.parent), counts)
+            self._job.add(document, layout.line(written, answer, self._folder), counts)
         elif not self._shows:
-            _print_line(layout.line(written, answer, Path()))
+            _print_line(layout.line(written, answer, self._folder))
         elif answer is not None:
             layout.show(document, answer)
         return counts

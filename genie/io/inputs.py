@@ -55,9 +55,9 @@ def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> It
             elif (records := _records(name, text_column)) is None:
                 yield _from_file(path)
             else:
-                is_kleister = kleister_input(path, text_column) is not None
+                folder, is_kleister = path.parent, kleister_input(path, text_column)
                 for record in records:
-                    document = _from_record(record, text_column, path.parent)
+                    document = _from_record(record, text_column, folder)
                     keys = record.values.get("keys") if is_kleister else None
                     yield document if keys is None else replace(document, keys=keys)
         except DataError as error:
