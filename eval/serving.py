@@ -51,6 +51,7 @@ def main() -> None:
     parser.add_argument("--model", help="for throughput and overload (default: the default model)")
     parser.add_argument("--data", help="rows whose texts are sent (default: made sentences)")
     parser.add_argument("--requests", type=int, default=128, help="for each number of clients")
+    parser.add_argument("--fields", type=int, default=2, choices=(1, 2, 3), help="in a request")
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--overload", type=int, default=2 * Limits().requests, help="at once")
     parser.add_argument("--memory-model", default=TINY, help="(default: a tiny T5 from the tests)")
@@ -65,7 +66,7 @@ def main() -> None:
 
 def _speed(args: argparse.Namespace, texts: Sequence[str] | None) -> int:
     extractor = genie.Extractor.load(args.model)
-    bodies = _bodies(extractor, texts)
+    bodies = _bodies(extractor, texts, args.fields)
     sent = [next(bodies) for _ in range(args.requests)]
     expected, lines, wrong = _expected(extractor, sent), [], 0
     with _serve(args.model) as server:
@@ -97,7 +98,7 @@ def _overload(server: Server, sent: Sequence[Body], expected: Body, clients: int
 
 def _memory(args: argparse.Namespace) -> int:
     extractor = genie.Extractor.load(args.memory_model)
-    bodies, step = _bodies(extractor, None), args.memory_requests // MEMORY_SAMPLES
+    bodies, step = _bodies(extractor, None, args.fields), args.memory_requests // MEMORY_SAMPLES
     lines, wrong = [], 0
     with _serve(args.memory_model) as server:
         for sample in range(1, MEMORY_SAMPLES + 1):
@@ -111,15 +112,15 @@ def _memory(args: argparse.Namespace) -> int:
     return wrong
 
 
-def _bodies(extractor: genie.Extractor, texts: Sequence[str] | None) -> Iterator[Body]:
-    """A model's own fields; for one that has none, two of three, so that requests differ."""
+def _bodies(extractor: genie.Extractor, texts: Sequence[str] | None, asked: int) -> Iterator[Body]:
+    """A model's own fields; for one that has none, `asked` of three, so that requests differ."""
     chance = random.Random(0)
     for number in count():
         made = (
             f"Order {10_000 + number}: pay {chance.randrange(10, 999)}.{chance.randrange(10, 99)} "
             f"USD to {chance.choice(NAMES)} by {chance.randrange(1, 29)} March 2026."
         )
-        fields = None if extractor.fields else chance.sample(FIELDS, 2)
+        fields = None if extractor.fields else chance.sample(FIELDS, asked)
         yield {
             "id": number,
             "text": texts[number % len(texts)] if texts else made,

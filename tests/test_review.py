@@ -146,10 +146,10 @@ def test_two_servers_and_an_editor_lose_nothing(desk, labels):
     one, other = desk(), desk()
     one.decide(KEY, "iban", [])
     other.decide(KEY, "date", items("soon"))
-    write_rows(labels, [json.loads(labels.read_bytes()) | {"supplier": "Alder"}])
+    write_rows(labels, [json.loads(labels.read_bytes()) | {"weight": 0.5}])
     one.decide(KEY, "party", [])
     assert saved(labels) == {"r1": {"iban": None, "date": "soon", "party": []}}
-    assert read_rows(labels)[0].extra["supplier"] == "Alder"
+    assert read_rows(labels)[0].extra["weight"] == 0.5
 
 
 @pytest.mark.parametrize("content", [json.dumps(ROW), "a note"])

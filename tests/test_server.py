@@ -150,18 +150,19 @@ def test_a_token_guards_all_that_is_the_users(reader, tmp_path):
     assert spec["paths"]["/extract"]["post"]["security"] == [{"token": []}]
 
 
-def test_a_fault_puts_no_text_in_the_log(reader, tmp_path, monkeypatch, caplog, capfd):
+@pytest.mark.parametrize("fault", [RuntimeError, BaseException])
+def test_a_fault_puts_no_text_in_the_log(reader, tmp_path, monkeypatch, caplog, capfd, fault):
     def fail(requests, attention):
-        raise KeyError(requests[0].passage.text)
+        raise fault(requests[0].passage.text)
 
     monkeypatch.setattr(reader._trained.model, "answer", fail)
     text = "a private letter"
     with serving(reader, tmp_path / "l.jsonl") as client:
         assert post(client, text=text, fields=[CODE]).status_code == 500
-        assert "KeyError" in post(client, texts=[text], fields=[CODE]).json()[0]["error"]
+        assert "RuntimeError" in post(client, texts=[text], fields=[CODE]).json()[0]["error"]
         assert client.get("/extract", params={"text": text}).status_code == 405
     log = caplog.text + "".join(capfd.readouterr())
-    assert "KeyError" in log and "private" not in log
+    assert "in fail" in log and "private" not in log
 
 
 def test_the_command_refuses_before_it_loads_a_model(tmp_path, monkeypatch, capsys):

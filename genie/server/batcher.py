@@ -106,9 +106,11 @@ class Batcher:
         try:
             for job, result in zip(jobs, self._read_each(job.ask for job in jobs), strict=True):
                 job.answer.set_result(result)
-        except Exception as error:
-            for job in jobs:
+        except BaseException as error:  # a panic in a Rust library must not end the one thread
+            if not isinstance(error, Exception):
+                error = RuntimeError().with_traceback(error.__traceback__)
+            for job in (job for job in jobs if not job.answer.done()):
                 if len(jobs) == 1:
                     job.answer.set_exception(error)
-                elif not job.answer.done():
+                else:
                     self._answer([job])

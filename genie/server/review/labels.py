@@ -1,5 +1,6 @@
 """The rows file in which decisions are kept. At every moment it is whole, and fit to train on."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -17,7 +18,7 @@ from genie.io.jsonl import read_jsonl
 from genie.io.names import find_name
 from genie.io.output import check_writable, json_line
 from genie.result import Value
-from genie.server.bodies import Id
+from genie.server.bodies import Id, checked
 
 Place = tuple[int, int] | None
 
@@ -99,11 +100,12 @@ class Labels:
         rows: dict[str, Labelled] = {}
         for record in read_jsonl(self._file):
             try:
-                row = Labelled.model_validate(record.values)
-            except pydantic.ValidationError:
+                # Keys that a person has added may hold decimals, which must be written again.
+                row = checked(Labelled, json.loads(json.dumps(record.values, default=float)))
+            except DataError as error:
                 raise DataError(
                     f"{record.origin}: the review page did not write this row, so it leaves the "
-                    "file alone. Give --out another name."
+                    f"file alone. Give --out another name, or mend it: {record.problem or error}"
                 ) from None
             if rows.setdefault(row.review.key, row) is not row:
                 raise DataError(f"{record.origin}: this document has a row already. Keep one.")

@@ -44,7 +44,7 @@ function runOnCard(action) {
 
 function onKey(event) {
   const { target } = event;
-  const key = event.key.toLowerCase();
+  const key = event.key?.toLowerCase(); // autofill sends an event with no key
   if (event.isComposing) return;
   if (target.id === "input") return onKeyInCard(event);
   if (target.id === "text" && key === "enter" && (event.ctrlKey || event.metaKey)) {
