@@ -1,6 +1,6 @@
 """What a model says of a document's fields, and how sure it is, made into a result."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from genie.result import Evidence, Result
 from genie.schema import FieldSpec
 from genie.store.folder import Trained
 from genie.text.documents import chunks
-from genie.text.forms import KINDS, Conventions
+from genie.text.forms import KINDS, Conventions, Normaliser
 from genie.values import Made, Values
 from genie.verification.calibration import Calibration, Signals
+from genie.verification.checker import Checker
 
 # How much is read ahead of the result that the caller is waiting for.
 CHUNK_TOKENS = 12_000
@@ -66,16 +67,37 @@ class Claims(NamedTuple):
         )
 
 
-def claims_of(trained: Trained, asks: Iterable[Ask], attention: bool) -> Iterator[Claims]:
+def claims_of(trained: Trained, asks: Iterable[Ask], attention: bool = False) -> Iterator[Claims]:
     """Lazy, batched and in order."""
-    readings = ((ask, Reading(trained, ask.text, list(ask.specs.values()))) for ask in asks)
+    readings = (
+        (ask, Reading(trained, Normaliser(ask.text, ask.conventions), list(ask.specs.values())))
+        for ask in asks
+    )
     for chunk in chunks(readings, lambda pair: pair[1].size, CHUNK_TOKENS):
         read(trained, [reading for _, reading in chunk], attention)
-        yield from (_claims(ask, reading) for ask, reading in chunk)
+        found = [_claims(ask, reading) for ask, reading in chunk]
+        yield from checked(trained.checker, found) if trained.checker else found
+
+
+def checked(checker: Checker, found: Sequence[Claims]) -> list[Claims]:
+    """The same claims, each quoted one with the verifier's support."""
+    pairs = {
+        id(claim): checker.pair(own.ask.text, claim.signals.field, (evidence.start, evidence.end))
+        for own in found
+        for claim in own.claims
+        if (evidence := claim.evidence) and claim.signals.field in checker.names
+        if evidence.start is not None and evidence.end is not None
+    }
+    support = dict(zip(pairs, checker.support(list(pairs.values())), strict=True))
+
+    def supported(claim: Claim) -> Claim:
+        return claim._replace(signals=claim.signals._replace(support=support.get(id(claim), 0.0)))
+
+    return [own._replace(claims=list(map(supported, own.claims))) for own in found]
 
 
 def _claims(ask: Ask, reading: Reading) -> Claims:
-    values, claims = Values(ask.text, ask.conventions), []
+    values, claims = Values(reading.normaliser), []
     for name, spec in ask.specs.items():
         made = values.make(spec, reading.answers(spec))
         claims += [Claim(name, one.evidence, _signals(spec, one, reading)) for one in made]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from genie.annotations import is_model
+from genie.architectures import Dtype
 from genie.asking import resolve, threshold_for
 from genie.claims import Ask, claims_of
 from genie.errors import AmbiguousValueError, DataError, SchemaError, UnsureValueError
@@ -55,6 +56,7 @@ class Extractor:
         model: str | os.PathLike[str] | None = None,
         *,
         device: str | None = None,
+        dtype: Dtype = "auto",
         locale: str | None = None,
         reference_date: Day | None = None,
         min_confidence: float | None = None,
@@ -63,7 +65,7 @@ class Extractor:
         """Load a model folder or a Hub id; with no argument, the default model."""
         conventions = Conventions(locale, reference_date)
         name = Path(model) if isinstance(model, os.PathLike) else model or None
-        trained = load_model(name, device)
+        trained = load_model(name, device, dtype)
         threshold = threshold_for(min_confidence, precision, trained.calibration)
         return cls(trained, str(name or DEFAULT), conventions, threshold)
 

@@ -10,6 +10,7 @@ from genie.schema import FieldSpec
 from genie.selection.likeliest import PassageIndex
 from genie.store.folder import Trained
 from genie.text.excerpts import excerpt
+from genie.text.forms import KINDS, Normaliser
 from genie.text.passages import Passage, Windows
 from genie.text.words import Span, overlap
 
@@ -29,8 +30,10 @@ class Step(NamedTuple):
 class Reading:
     """One document, and what has been found in it so far."""
 
-    def __init__(self, trained: Trained, text: str, specs: Sequence[FieldSpec]) -> None:
-        self.text = text
+    def __init__(
+        self, trained: Trained, normaliser: Normaliser, specs: Sequence[FieldSpec]
+    ) -> None:
+        self.normaliser, self.text = normaliser, (text := normaliser.text)
         self.windows, self._selected = _windows(trained, text)
         self._passages = self.windows.all()
         self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
@@ -117,9 +120,13 @@ class Reading:
         return (answer.written or quote).casefold().split()
 
     def _order(self, spec: FieldSpec) -> list[Passage]:
-        if self._stops_early(spec):
-            return self._index.likeliest_first(spec.field)
-        return list(self._passages)
+        in_order = self._stops_early(spec)
+        passages = self._index.likeliest_first(spec.field) if in_order else self._passages
+        if not self._in_turn or spec.field.type not in KINDS:
+            return list(passages)
+        # A text with no value of the type that can be read may write it in some unknown way.
+        starts = [mention.start for mention in self.normaliser.mentions(spec.field.type)]
+        return [passage for passage in passages if not starts or passage.holds_any(starts)]
 
     def _stops_early(self, spec: FieldSpec) -> bool:
         return self._in_turn and not spec.field.many and not spec.options

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import fields as dataclass_fields
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, Literal
 
 from genie.annotations import is_model, wanted_by
@@ -14,6 +15,7 @@ TYPES = ("auto", "text", "date", "time", "number", "amount", "duration", "boolea
 MAX_FIELDS = 1000
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What is left of a name when case and spacing are ignored: `Due date` is `due_date`."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())

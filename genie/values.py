@@ -10,7 +10,7 @@ import regex
 from genie.models.protocol import Answer
 from genie.result import Evidence, Method
 from genie.schema import FieldSpec
-from genie.text.forms import KINDS, NUMERIC, Conventions, Mention, Normaliser
+from genie.text.forms import KINDS, NUMERIC, Mention, Normaliser
 from genie.text.style import restyle
 from genie.text.words import Span, as_written
 
@@ -23,10 +23,9 @@ class Made(NamedTuple):
 class Values:
     """Makes the values of one document."""
 
-    def __init__(self, text: str, conventions: Conventions) -> None:
-        self.text, self.conventions = text, conventions
-        self._normaliser = Normaliser(text, conventions)
-        self._page_ends = [match.start() for match in regex.finditer("\f", text)]
+    def __init__(self, normaliser: Normaliser) -> None:
+        self._normaliser, self.text = normaliser, normaliser.text
+        self._page_ends = [match.start() for match in regex.finditer("\f", self.text)]
 
     def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[Made]:
         kept: dict[object, Made] = {}
@@ -46,7 +45,8 @@ class Values:
         span, kind = answer.span, spec.field.type
         if not spec.field.many or kind not in KINDS or span is None or self._mention(spec, span)[1]:
             return [answer]
-        inside = Normaliser(self.text[slice(*span)], self.conventions).mentions(kind)
+        conventions = self._normaliser.conventions
+        inside = Normaliser(self.text[slice(*span)], conventions).mentions(kind)
         spans = [(span[0] + mention.start, span[0] + mention.end) for mention in inside]
         return [answer._replace(span=one) for one in spans] if len(spans) > 1 else [answer]
 

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 import genie
 from genie.models.protocol import Answer
+from genie.models.t5_checkpoint import network_from
 from genie.store.folder import Trained
 from genie.text.forms import Conventions
 from genie.text.vocabulary import Vocabulary
@@ -48,6 +49,10 @@ def tiny_transformer(kind, vocabulary_size, **changes):
         model = transformers.T5ForConditionalGeneration(config)
     model.lm_head.weight = torch.nn.Parameter(0.3 * torch.randn_like(model.shared.weight))
     return model.eval()
+
+
+def from_transformers(model):
+    return network_from(model.config.to_dict(), model.state_dict())
 
 
 def save_checkpoint(folder, kind, extra=""):

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from genie import Extractor, Field
-from genie.models.pretrained import load_t5
+from genie.models.t5_checkpoint import load_t5
 from genie.models.translator import Translator
 from genie.store.adapter import ADAPTER, load_adapted, save_adapter
 from genie.store.folder import Trained
@@ -15,7 +15,8 @@ from genie.trainer.recipes import add_adapter, merge_adapter
 from training.default import __main__ as recipe
 from training.default.mixture import SOURCES, Mixture
 
-PUBLIC = [name for name in SOURCES if name not in ("documents", "requests")]
+OWN = {name: SOURCES[name] for name in ("documents", "requests")}
+PUBLIC = list(SOURCES.keys() - OWN.keys())
 
 
 def test_a_saved_adapter_changes_its_base_as_peft_does(tiny_base, tmp_path):
@@ -35,24 +36,24 @@ def test_a_saved_adapter_changes_its_base_as_peft_does(tiny_base, tmp_path):
 
 def test_the_mixture_asks_for_absent_fields_about_two_times_in_five(tiny_base, tmp_path):
     model = Translator(*load_t5(str(tiny_base)), "per-field", 2000)
-    mixture = Mixture(model, tmp_path, PUBLIC, lists=0.3)
+    mixture = Mixture(model, tmp_path, OWN, lists=0.3)
     lessons = [one for _ in range(3) for name in mixture.epoch() for one in mixture.lessons(name)]
     absent = [lesson.pairs[0].target == (model.markers.end,) for lesson in lessons]
     assert len(lessons) > 280 and sum(absent) / len(absent) == pytest.approx(0.4, abs=0.08)
     assert sum(model.markers.next in lesson.pairs[0].target for lesson in lessons) >= 85
 
 
-def test_the_second_stage_goes_on_from_the_first(tiny_base, tmp_path, monkeypatch):
+def test_each_stage_goes_on_from_the_one_before(tiny_base, tmp_path, monkeypatch):
     out = tmp_path / "stages"
-    first, second = (stage._replace(examples=30) for stage in recipe.STAGES)
-    monkeypatch.setattr(recipe, "STAGES", (first, second._replace(learning_rate=1e-9)))
+    first, *later = (stage._replace(examples=30) for stage in recipe.STAGES)
+    monkeypatch.setattr(recipe, "STAGES", (first, *(s._replace(learning_rate=1e-9) for s in later)))
     options = ["--base", str(tiny_base), "--without", *PUBLIC]
     monkeypatch.setattr(sys, "argv", ["recipe", str(tmp_path), str(out), *options])
     recipe.main()
     networks = [load_adapted(out / f"{stage.name}.safetensors")[0] for stage in recipe.STAGES]
     networks.append(load_t5(str(tiny_base))[0])
-    general, lists, base = (network.decoder[0].feed.up.weight for network in networks)
-    assert lists.allclose(general, atol=1e-6) and not general.allclose(base, atol=1e-4)
+    general, _, last, base = (network.decoder[0].feed.up.weight for network in networks)
+    assert last.allclose(general, atol=1e-6) and not general.allclose(base, atol=1e-4)
 
 
 def test_the_package_carries_the_adapter_within_its_limit():

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 import torch
-from conftest import tiny_transformer
+from conftest import from_transformers, tiny_transformer
 
 from genie import Field
 from genie.decoding import greedy
@@ -15,7 +15,6 @@ from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.crf import Crf
 from genie.models.lstm import LstmNetwork, LstmShape
 from genie.models.padding import Ragged
-from genie.models.pretrained import from_transformers
 from genie.models.protocol import Request, Target
 from genie.models.translator import Translator
 from genie.schema import FieldSpec
@@ -58,7 +57,7 @@ def test_logits_match_transformers(kind):
     packed = torch.tensor([(token, 0, n) for n, token in enumerate(fed[0].tolist())])
     with torch.no_grad():
         expected = reference(input_ids=source, decoder_input_ids=fed).logits[0]
-        states, _ = network.decode(packed, Ragged([140], "cpu"), network.encode(source.tolist()))
+        states, _ = network.decode(packed, Ragged([140], "cpu"), network.read(source.tolist()))
         assert torch.allclose(states @ network.output_table.T, expected, atol=1e-4)
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from genie import Extractor, Field
-from genie.models.pretrained import load_t5
+from genie.models.t5_checkpoint import load_t5
 
 CITIES = ["Paris", "Boston", "Madrid"]
 
@@ -59,9 +59,8 @@ def test_attention_falls_on_the_value(flan):
     assert sum(weight.weight for weight in evidence.attention) == pytest.approx(1, abs=0.01)
 
 
-def test_bf16_gives_the_same_value(monkeypatch):
-    monkeypatch.setattr("genie.store.loading.has_bf16", lambda device: True)
-    extractor = Extractor.load("google/flan-t5-small")
+def test_bf16_gives_the_same_value():
+    extractor = Extractor.load("google/flan-t5-small", dtype="bf16")
     assert extractor.extract("The due date is 9 June 2027.", "due date") == "2027-06-09"
 
 

@@ -6,11 +6,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from genie.cli import evaluate, extract, summarize, train
+from genie.cli import evaluate, extract, serve, summarize, train, verify
 from genie.cli.terminal import tell
 from genie.errors import GenieError
 
-COMMANDS = {"extract": extract, "train": train, "eval": evaluate, "summarize": summarize}
+COMMANDS = {
+    "extract": extract,
+    "train": train,
+    "eval": evaluate,
+    "summarize": summarize,
+    "verify": verify,
+    "serve": serve,
+}
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 

@@ -11,10 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from statistics import mode
 from typing import NamedTuple
 
 from genie.text.passages import Passage
-from genie.text.vocabulary import Ids
+from genie.text.vocabulary import Ids, quote_ids
 from genie.text.words import Span, glue
 
 MAX_GENERATED_TOKENS = 256
@@ -86,9 +87,12 @@ class Quotes:
         self._offsets = [0, *accumulate(len(word.ids) for word in self.words)]
         self._owner = [index for index, word in enumerate(self.words) for _ in word.ids]
         self.openings: dict[int, list[int]] = defaultdict(list)
+        self.line_break: int | None = None
         for index, word in enumerate(self.words):
             if word.lead:
                 self.openings[word.lead[0]].append(index)
+            elif not word.gap:
+                self.line_break = word.ids[0]
 
     def token(self, start: int, depth: int, used: frozenset[int]) -> int | None:
         """The token that follows `depth` tokens of the quote from word `start`."""
@@ -161,13 +165,30 @@ class Grammar:
         return self._extend(state, token)
 
     def draft(self, state: State) -> int | None:
-        """A guess at the next token: that the open quote or option goes on."""
+        """A guess at the next token: that the open quote or option goes on, or that a spelling
+        follows its quote."""
         if state.pending:
-            return None
+            is_over = _is_endless(state.pending, state.depth)
+            return None if is_over else self._respelt(state.pending)
         if state.starts:
-            return self.quotes.token(state.starts[0], state.depth, state.used)
+            quoted = [self.quotes.token(start, state.depth, state.used) for start in state.starts]
+            likeliest = mode(quoted)
+            return likeliest if 2 * quoted.count(likeliest) >= len(quoted) else None
         rests = (self._phrases[phrase][state.depth :] for phrase in state.phrases)
         return next((rest[0] for rest in rests if rest), None)
+
+    def _respelt(self, item: Item) -> int | None:
+        """What follows in the quote where it ends most like the spelling so far."""
+        if not item.words:
+            return None
+        words = [word for word in self.quotes.words[slice(*item.words)] if word.lead]
+        quote = (item.spelling[0], *quote_ids(words))
+        for length in (4, 2, 1):
+            tail = item.spelling[-length:]
+            for stop in range(len(tail), len(quote)):
+                if quote[stop - len(tail) : stop] == tail:
+                    return quote[stop]
+        return None
 
     def _openings(self, state: State) -> Iterable[int]:
         if self.rules.options:

@@ -16,7 +16,7 @@ from genie.decoding.grammar import Grammar, Item, State
 from genie.decoding.protocol import Candidates, Decodable, Feed, Scores
 from genie.text.vocabulary import Ids
 
-FIRST_DRAFT = 4
+FIRST_DRAFT = 6
 
 
 class Job(NamedTuple):
@@ -116,6 +116,8 @@ class _Row:
         tokens = self.decoded.tokens[-1:] or list(self.job.prompt)
         candidates = [grammar.allowed(state)]
         while len(candidates) <= self.draft_length and (guess := grammar.draft(state)) is not None:
+            if guess == grammar.quotes.line_break:
+                break  # Most values end with their line, so what lies beyond would be wasted.
             state = grammar.advance(state, guess)
             tokens.append(guess)
             candidates.append(grammar.allowed(state))
@@ -127,8 +129,10 @@ class _Row:
         self.position += known
         for candidates, logits, guess in zip(feed.candidates, scores, guesses, strict=True):
             if self._write(candidates, logits) != guess:
-                whole_draft = guess is None and len(guesses) > 1
-                self.draft_length = self.draft_length * 2 if whole_draft else FIRST_DRAFT
+                if guess is not None:
+                    self.draft_length = FIRST_DRAFT
+                elif len(guesses) > 1:
+                    self.draft_length = max(self.draft_length, 2 * len(guesses))
                 return
             self.position += 1
 

@@ -9,11 +9,12 @@ from torch import Tensor
 class Ragged:
     """Moves sequences of unequal length between a flat matrix and a padded batch."""
 
-    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.shape = (len(lengths), max(lengths))
+    def __init__(self, lengths: Sequence[int], device: torch.device, multiple: int = 1) -> None:
+        self.lengths = lengths
+        self.shape = (len(lengths), -(-max(lengths) // multiple) * multiple)
         steps = torch.arange(self.shape[1], device=device)
         self.mask = steps < torch.tensor(lengths, device=device)[:, None]
-        is_full = min(lengths) == max(lengths)
+        is_full = min(lengths) == self.shape[1]
         self._places = None if is_full else self.mask.flatten().nonzero()[:, 0]
 
     def pad(self, flat: Tensor, fill: int = 0) -> Tensor:

@@ -1,6 +1,5 @@
 """Published checkpoints, from the Hugging Face Hub or a folder. Only safetensors are read."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,25 +10,8 @@ from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
 from genie.errors import ModelError
-from genie.models.t5 import T5Shape
-from genie.models.t5_session import T5Network
-from genie.text.vocabulary import Vocabulary
 
 Loaded = TypeVar("Loaded")
-
-_T5_NAMES = [
-    (r"^shared\.", "embedding."),
-    (r"^lm_head\.", "head."),
-    (r"^(\w+)\.block\.0\.layer\.0\.SelfAttention\.relative_attention_bias", r"\1_bias"),
-    (r"^(\w+)\.final_layer_norm", r"\1_norm"),
-    (r"\.block\.(\d+)\.layer\.0(\.SelfAttention)?", r".\1.own"),
-    (r"^decoder\.block\.(\d+)\.layer\.1(\.EncDecAttention)?", r"decoder.\1.cross"),
-    (r"\.block\.(\d+)\.layer\.\d(\.DenseReluDense)?", r".\1.feed"),
-    (r"\.layer_norm\.", ".norm."),
-    (r"\.wi_0\.", ".gate."),
-    (r"\.wi(_1)?\.", ".up."),
-    (r"\.wo\.", ".down."),
-]
 
 
 def fetch(name: str, load: Callable[[bool], Loaded]) -> Loaded:
@@ -52,16 +34,25 @@ def fetch(name: str, load: Callable[[bool], Loaded]) -> Loaded:
         ) from error
 
 
+def load_tokenizer(name: str, local_only: bool) -> Any:
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(
+        name, local_files_only=local_only, trust_remote_code=False
+    )
+    # Where its files are missing, transformers makes up an empty tokenizer.
+    if len(tokenizer) - len(tokenizer.all_special_ids) < 10:
+        raise OSError("It has no tokenizer files.")
+    return tokenizer
+
+
 def load_transformer(name: str, auto_class: str) -> tuple[Any, Any]:
     """A transformers model and its fast tokenizer."""
     import transformers
 
     def load(local_only: bool) -> tuple[Any, Any]:
         options = {"local_files_only": local_only, "trust_remote_code": False}
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-        # Where its files are missing, transformers makes up an empty tokenizer.
-        if len(tokenizer) - len(tokenizer.all_special_ids) < 10:
-            raise OSError("It has no tokenizer files.")
+        tokenizer = load_tokenizer(name, local_only)
         model, report = getattr(transformers, auto_class).from_pretrained(
             name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
         )
@@ -91,52 +82,6 @@ def blank_encoder(config: dict[str, Any]) -> Any:
     # An "implementation" may name a kernel on the Hub, which is code.
     plain = {key: value for key, value in config.items() if "implementation" not in key}
     return AutoModel.from_config(AutoConfig.for_model(**plain), trust_remote_code=False)
-
-
-def load_t5(name: str) -> tuple[T5Network, Vocabulary]:
-    model, tokenizer = load_transformer(name, "AutoModelForSeq2SeqLM")
-    if model.config.model_type not in ("t5", "mt5"):
-        raise ModelError(
-            f'"{name}" is a {model.config.model_type} model. Name a T5, flan-T5 or mT5 checkpoint.'
-        )
-    return from_transformers(model), Vocabulary(tokenizer.backend_tokenizer)
-
-
-def from_transformers(model: Any) -> T5Network:
-    config = model.config
-    if config.dense_act_fn != ("gelu_new" if config.is_gated_act else "relu"):
-        raise ModelError(f'T5 with "{config.feed_forward_proj}" layers is not supported.')
-    # The config says "tied" whatever the checkpoint holds, so the weights decide.
-    scaled = getattr(config, "scale_decoder_outputs", False)
-    tied = scaled and torch.equal(model.lm_head.weight, model.shared.weight)
-    shape = T5Shape(
-        vocabulary=config.vocab_size,
-        width=config.d_model,
-        heads=config.num_heads,
-        head_width=config.d_kv,
-        feed_forward=config.d_ff,
-        encoder_layers=config.num_layers,
-        decoder_layers=config.num_decoder_layers,
-        gated=config.is_gated_act,
-        tied=tied,
-        buckets=config.relative_attention_num_buckets,
-        max_distance=config.relative_attention_max_distance,
-        epsilon=config.layer_norm_epsilon,
-    )
-    weights = {}
-    for key, tensor in model.state_dict().items():
-        for pattern, replacement in _T5_NAMES:
-            key = re.sub(pattern, replacement, key)
-        if "embed_tokens" not in key:
-            weights[key] = tensor
-    if tied:
-        del weights["head.weight"]
-    else:
-        weights["head.weight"] = weights["head.weight"] * (config.d_model**-0.5 if scaled else 1)
-    with torch.device("meta"):
-        network = T5Network(shape)
-    network.load_state_dict(weights, assign=True)
-    return network
 
 
 @contextmanager

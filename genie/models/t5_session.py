@@ -1,29 +1,49 @@
 """T5 as a network that Genie trains and decodes with."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import groupby, islice
+from typing import Self
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
+from genie.architectures import Dtype
 from genie.decoding.protocol import Feed, Scores
-from genie.models.hardware import autocast, device_of
+from genie.errors import OptionError
+from genie.models.hardware import autocast, device_of, has_bf16
+from genie.models.int8 import BLOCK, Int8Linear, has_int8
 from genie.models.padding import Ragged
 from genie.models.sequences import Pairs, regroup
-from genie.models.t5 import T5, Memory, Past
+from genie.models.t5 import T5, Past, Sublayer, T5Shape
+from genie.models.t5_memory import QUERY_STEP, Memory, PaddedMemory, SeparateMemory
+
+# On a CPU, an input is encoded beside those whose lengths round up to the same multiple of this.
+LENGTH_STEP = 8
+# About as many tokens go through the encoder at once as keep its work in the processor's cache.
+CACHED_TOKENS = 256
+# Narrower layers are no faster in int8.
+NARROWEST_INT8 = 256
 
 
 class T5Network(T5):
-    bf16 = False
+    bf16 = int8 = False
+
+    @classmethod
+    def blank(cls, shape: T5Shape) -> Self:
+        """With no weights yet, ready to be given them."""
+        with torch.device("meta"):
+            return cls(shape)
 
     def forward(self, lessons: Sequence[Pairs]) -> Tensor:
         """The mean loss of the target tokens."""
         rows = [[(row, 0, pair.fed) for row, pair in enumerate(lesson.pairs)] for lesson in lessons]
         device = device_of(self)
         fed, ragged, places = _pack(rows, device)
-        states, _ = self.decode(fed, ragged, self.encode([lesson.source for lesson in lessons]))
+        states, _ = self.decode(fed, ragged, self.read([lesson.source for lesson in lessons]))
         pairs = [pair for lesson in lessons for pair in lesson.pairs]
         scored = [
             p for pair, at in zip(pairs, places, strict=True) for p in at[-len(pair.target) :]
@@ -40,11 +60,54 @@ class T5Network(T5):
             loss = loss + _summed_loss(states[free], table, wanted[free])
         return loss / len(wanted)
 
-    def use_bf16(self) -> None:
-        for module in self.modules():
-            if isinstance(module, torch.nn.Linear):
-                module.to(torch.bfloat16)
-        self.bf16 = True
+    def freeze(self, dtype: Dtype) -> None:
+        """Join and convert the linear layers for inference. It can then not be trained or saved."""
+        device, shape = device_of(self), self.shape
+        widths = shape.width, shape.feed_forward, shape.heads * shape.head_width
+        fits_int8 = has_int8(device) and not any(width % BLOCK for width in widths)
+        if dtype == "auto":
+            is_wide = shape.width >= NARROWEST_INT8
+            dtype = "int8" if fits_int8 and is_wide else "bf16" if has_bf16(device) else "fp32"
+        elif dtype == "int8" and not fits_int8:
+            raise OptionError(
+                f"int8 needs an x86 CPU with AVX2, and layers whose widths are multiples of {BLOCK}"
+                ". Leave out the dtype."
+            )
+        self.int8, self.bf16 = dtype == "int8", dtype == "bf16"
+        # Padding changes the order of attention's sums. Rounding to int8 would make that last bit
+        # a real difference, so it is kept far below the last bit of fp32.
+        self.own_attention_dtype = torch.float64 if self.int8 else None
+        plain = partial(_linear, dtype=torch.bfloat16 if self.bf16 else torch.float32)
+        for sublayer in [module for module in self.modules() if isinstance(module, Sublayer)]:
+            sublayer.freeze(Int8Linear if self.int8 else plain)
+        if self.int8:
+            # While any weight is a view of the checkpoint, the whole file stays in memory.
+            for weight in self.parameters():
+                weight.data = weight.data.clone()
+
+    def all_logits(self, states: Tensor) -> Tensor:
+        return self._int8_head(states) if self.int8 else states @ self.output_table.T
+
+    @cached_property
+    def _int8_head(self) -> Callable[[Tensor], Tensor]:
+        """Only a model that spells ever scores the whole vocabulary."""
+        return Int8Linear(self.output_table).forward
+
+    def read(self, inputs: Sequence[Sequence[int]]) -> PaddedMemory:
+        ragged = Ragged([len(ids) for ids in inputs], device_of(self))
+        return PaddedMemory(self.cross_keys(self.encode(inputs), ragged), ragged)
+
+    def read_apart(self, inputs: Sequence[Sequence[int]]) -> SeparateMemory:
+        """An input's padding depends on its own length alone, and so does its encoding."""
+        apart = []
+        for steps, alike in groupby(inputs, lambda ids: -(-len(ids) // LENGTH_STEP)):
+            while group := list(islice(alike, -(-CACHED_TOKENS // (steps * LENGTH_STEP)))):
+                lengths = [len(ids) for ids in group]
+                states = self.encode(group, LENGTH_STEP)
+                keys = self.cross_keys(states, Ragged([len(states)], states.device))
+                layers = (zip(*(one.split(lengths, 2) for one in kv), strict=True) for kv in keys)
+                apart += [list(own) for own in zip(*layers, strict=True)]
+        return SeparateMemory(apart)
 
     def open(self, inputs: Sequence[Sequence[int]], readers: Sequence[int]) -> "T5Session":
         return T5Session(self, inputs, readers)
@@ -53,10 +116,12 @@ class T5Network(T5):
         """(tokens, source): the mean over heads and the upper half of the layers."""
         device = device_of(self)
         fed = torch.tensor([(token, 0, at) for at, token in enumerate(tokens)], device=device)
-        weights: list[Tensor] = []
+        looks: list[Tensor] = []
         with autocast(device, self.bf16):
-            self.decode(fed, Ragged([len(tokens)], device), self.encode([source]), None, weights)
-        return torch.cat(weights[len(weights) // 2 :]).mean(0)
+            memory = self.read([source])
+            memory.looks = looks
+            self.decode(fed, Ragged([len(tokens)], device), memory)
+        return torch.cat(looks[len(looks) // 2 :]).mean(0)
 
 
 class T5Session:
@@ -64,8 +129,9 @@ class T5Session:
         self, network: T5Network, inputs: Sequence[Sequence[int]], readers: Sequence[int]
     ) -> None:
         self.network, self.readers, self.device = network, readers, device_of(network)
+        self.is_apart = self.device.type == "cpu"
         with autocast(self.device, network.bf16):
-            self.memory = network.encode(inputs)
+            self.memory: Memory = (network.read_apart if self.is_apart else network.read)(inputs)
         self.past: Past | None = None
         self.inputs = list(range(len(inputs)))
 
@@ -73,7 +139,8 @@ class T5Session:
         by_input = defaultdict(list)
         for feed in feeds:
             by_input[self.readers[feed.row]].append(feed)
-        if len(by_input) * 2 <= len(self.inputs):
+        # Padded keys must be copied to drop an input, which pays only once half have ended.
+        if len(by_input) <= (len(self.inputs) - 1 if self.is_apart else len(self.inputs) // 2):
             self._keep([place for place, index in enumerate(self.inputs) if index in by_input])
         self._forget(feeds)
 
@@ -93,7 +160,7 @@ class T5Session:
         distinct, columns = np.unique(np.array(tokens, dtype=np.int64), return_inverse=True)
         some = (states @ table[torch.from_numpy(distinct)].T).cpu().numpy()
         free = [place for place, candidates in enumerate(sets) if candidates is None]
-        every = iter((states[free] @ table.T).cpu().numpy() if free else ())
+        every = iter(self.network.all_logits(states[free]).cpu().numpy() if free else ())
         picks = np.split(columns, np.cumsum([len(candidates or ()) for candidates in sets]))
         return [
             next(every) if candidates is None else some[place, picks[place]]
@@ -112,8 +179,7 @@ class T5Session:
     def _keep(self, places: list[int]) -> None:
         """Drop the inputs whose rows have all ended."""
         self.inputs = [self.inputs[place] for place in places]
-        keys = [(key[places], value[places]) for key, value in self.memory.keys]
-        self.memory = Memory(keys, self.memory.bias[places])
+        self.memory.keep(places)
         if past := self.past:
             keys = [(key[places], value[places]) for key, value in past.keys]
             self.past = Past(past.rows[places], past.positions[places], keys)
@@ -136,7 +202,13 @@ def _pack(
             places.append([first] * shared + list(range(len(fed), len(fed) + len(own))))
             fed += own
         lengths.append(len(fed) - first)
-    return torch.tensor(fed, device=device), Ragged(lengths, device), places
+    return torch.tensor(fed, device=device), Ragged(lengths, device, QUERY_STEP), places
+
+
+def _linear(weight: Tensor, dtype: torch.dtype) -> nn.Linear:
+    layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
+    layer.weight = nn.Parameter(weight.to(dtype), requires_grad=False)
+    return layer
 
 
 def _summed_loss(states: Tensor, table: Tensor, wanted: Tensor) -> Tensor:

@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import TypeAdapter
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from genie.models.pretrained import load_t5
+from genie.models.t5_checkpoint import load_t5
 from genie.models.t5_session import T5Network
 from genie.models.translator import Translator
 from genie.text.vocabulary import Vocabulary
+from genie.verification.calibration import Calibration
 
 BASE = "google/flan-t5-base"
 ADAPTER = Path(__file__).parent / "default" / "adapter.safetensors"
+CALIBRATION = ADAPTER.with_name("calibration.json")
 # Leaves room for the question within the 512 tokens on which T5 was trained.
 WINDOW = 448
 # The lean towards "absent". `python -m training.default.caution` shows what others would do.
@@ -24,6 +27,10 @@ CAUTION = 1.0
 
 def load_default() -> Translator:
     return Translator(*load_adapted(), "per-field", WINDOW, caution=CAUTION)
+
+
+def load_calibration() -> Calibration:
+    return TypeAdapter(Calibration).validate_json(CALIBRATION.read_bytes())
 
 
 def load_adapted(file: Path = ADAPTER) -> tuple[T5Network, Vocabulary]:

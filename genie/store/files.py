@@ -19,6 +19,8 @@ from genie.architectures import Architecture, RankerKind
 from genie.errors import ModelError
 from genie.schema import FieldSpec
 from genie.selection.selector import Cut
+from genie.verification.calibration import Calibration
+from genie.verification.nli import Shape
 
 FORMAT_VERSION = 3
 MANIFEST, CARD = "genie.json", "README.md"
@@ -27,6 +29,8 @@ Names = tuple[str, str]
 Parts = dict[Names, tuple[nn.Module, Tokenizer | None]]
 MODEL: Names = ("model.safetensors", "tokenizer.json")
 SELECTOR: Names = ("selector.safetensors", "selector-tokenizer.json")
+# It reads with the model's own tokenizer.
+VERIFIER: Names = ("verifier.safetensors", MODEL[1])
 
 
 class Networked(Protocol):
@@ -44,7 +48,8 @@ class StoredSelector(pydantic.BaseModel, extra="forbid"):
 
 
 class Manifest(pydantic.BaseModel, extra="forbid"):
-    """Each version only adds: 2 has selectors, house styles and summarisers, and 3 NLI models."""
+    """Each version only adds: 2 has selectors, house styles and summarisers, and 3 NLI models,
+    calibrations and verifiers."""
 
     format_version: Literal[1, 2, 3] = 3
     architecture: Architecture
@@ -52,6 +57,8 @@ class Manifest(pydantic.BaseModel, extra="forbid"):
     fields: list[FieldSpec] = []
     fixed: bool = False
     selector: StoredSelector | None = None
+    verifier: Shape | None = None
+    calibration: Calibration | None = None
     summary_sentences: pydantic.PositiveInt | None = None
     checksums: dict[str, int] = {}
     trained_on: list[str] = []

@@ -12,10 +12,12 @@ from genie.schema import FieldSpec
 from genie.selection.protocol import Ranker
 from genie.selection.selector import Selector
 from genie.store import files
-from genie.store.files import MANIFEST, MODEL, SELECTOR, Manifest, StoredSelector
+from genie.store.files import MANIFEST, MODEL, SELECTOR, VERIFIER, Manifest, StoredSelector
 from genie.store.registry import build_model, build_nli, build_ranker
 from genie.verification.calibration import Calibration
+from genie.verification.checker import Checker
 from genie.verification.model import NliModel
+from genie.verification.nli import NliNetwork
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Trained:
     trained_on: frozenset[str] = frozenset()
     selector: Selector | None = None
     calibration: Calibration | None = None
+    checker: Checker | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ def save(trained: Trained, folder: Path, card: str) -> None:
         fields=list(trained.specs),
         fixed=trained.fixed,
         trained_on=sorted(trained.trained_on),
+        calibration=trained.calibration,
     )
     parts: files.Parts = {MODEL: (model.network, model.vocabulary.tokenizer)}
     if selector := trained.selector:
@@ -59,6 +63,8 @@ def save(trained: Trained, folder: Path, card: str) -> None:
             kind=selector.kind, settings=selector.ranker.settings(), cuts=list(selector.cuts)
         )
         parts[SELECTOR] = selector.ranker.network, selector.ranker.tokenizer
+    if checker := trained.checker:
+        manifest.verifier, parts[VERIFIER] = checker.network.shape, (checker.network, None)
     files.write(folder, manifest, parts, card)
 
 
@@ -67,13 +73,16 @@ def load(folder: Path) -> Trained:
     if manifest.architecture in SUMMARISERS:
         raise ModelError(f"{folder} is a summariser. Use it with `genie summarize`.")
     build = partial(build_model, manifest.architecture, manifest.settings, manifest.fields)
+    model = files.read_part(folder, manifest, MODEL, build)
     return Trained(
         manifest.architecture,
-        files.read_part(folder, manifest, MODEL, build),
+        model,
         manifest.fields,
         manifest.fixed,
         frozenset(manifest.trained_on),
         _load_selector(folder, manifest),
+        manifest.calibration,
+        _load_checker(folder, manifest, model),
     )
 
 
@@ -117,6 +126,15 @@ def _manifest(folder: Path) -> Manifest:
     if manifest.architecture == "nli":
         raise ModelError(f"{folder} is an NLI model. Use it with `genie verify`.")
     return manifest
+
+
+def _load_checker(folder: Path, manifest: Manifest, model: Model) -> Checker | None:
+    if (shape := manifest.verifier) is None:
+        return None
+    names = [spec.field.name for spec in manifest.fields]
+    return files.read_part(
+        folder, manifest, VERIFIER, lambda _: Checker(NliNetwork(shape), model.vocabulary, names)
+    )
 
 
 def _load_selector(folder: Path, manifest: Manifest) -> Selector | None:

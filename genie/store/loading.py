@@ -1,18 +1,21 @@
 """Turn a name into a model: the default, a Genie folder or Hub id, or a plain T5 checkpoint."""
 
 from pathlib import Path
+from typing import get_args
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils import HFValidationError, validate_repo_id
 
-from genie.errors import ModelError
-from genie.models.hardware import choose_device, has_bf16
-from genie.models.pretrained import fetch, load_t5
+from genie.architectures import Dtype
+from genie.errors import ModelError, OptionError
+from genie.models.hardware import choose_device
+from genie.models.pretrained import fetch
+from genie.models.t5_checkpoint import load_t5
 from genie.models.t5_session import T5Network
 from genie.models.translator import Translator
 from genie.store import folder
-from genie.store.adapter import BASE, WINDOW, load_default
-from genie.store.files import MANIFEST, MODEL, SELECTOR
+from genie.store.adapter import BASE, WINDOW, load_calibration, load_default
+from genie.store.files import MANIFEST, MODEL, SELECTOR, VERIFIER
 from genie.store.folder import Trained, TrainedRanker
 
 DEFAULT = "default"
@@ -23,18 +26,22 @@ def is_default(name: str | Path) -> bool:
     return name == DEFAULT and not Path(DEFAULT).is_dir()
 
 
-def load_model(name: str | Path | None, device: str | None) -> Trained:
+def load_model(name: str | Path | None, device: str | None, dtype: Dtype = "auto") -> Trained:
+    if dtype not in get_args(Dtype):
+        raise OptionError(f'dtype is one of {", ".join(get_args(Dtype))}; got "{dtype}".')
     chosen = choose_device(device)
     if name is None or is_default(name):
-        trained = Trained("t5", load_default())
+        trained = Trained("t5", load_default(), calibration=load_calibration())
     elif ((place := locate(name)) / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
         trained = Trained("t5", Translator(network, vocabulary, "per-field", WINDOW, tuned=False))
     else:
         trained = folder.load(place)
     loaded = trained.model.network.to(chosen).eval().requires_grad_(False)
-    if isinstance(loaded, T5Network) and has_bf16(chosen):
-        loaded.use_bf16()
+    if isinstance(loaded, T5Network):
+        loaded.freeze(dtype)
+    if trained.checker:
+        trained.checker.network.to(chosen)
     # The linear ranker is a few look-ups, which gain nothing from an accelerator.
     if trained.selector and trained.selector.kind != "tfidf":
         trained.selector.ranker.network.to(chosen)
@@ -66,7 +73,7 @@ def locate(name: str | Path) -> Path:
 
         place = get(MANIFEST, "config.json")
         if (place / MANIFEST).exists():
-            return get(MANIFEST, *MODEL, *SELECTOR)
+            return get(MANIFEST, *MODEL, *SELECTOR, *VERIFIER)
         return place
 
     return fetch(name, download)

@@ -43,8 +43,7 @@ def build_model(
     if architecture == "lstm":
         lstm = LstmNetwork(LstmShape(**settings["shape"]))
         return Translator(lstm, Vocabulary(tokenizer), layout, window)
-    with torch.device("meta"):
-        t5 = T5Network(T5Shape(**settings["shape"]))
+    t5 = T5Network.blank(T5Shape(**settings["shape"]))
     return Translator(t5, Vocabulary(tokenizer), layout, window)
 
 

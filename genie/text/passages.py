@@ -35,6 +35,10 @@ class Passage:
         is_whole = first < stop and not any(word.gap for word in self.words[first:stop])
         return (first, stop) if is_whole else None
 
+    def holds_any(self, places: Sequence[int]) -> bool:
+        """places: offsets in the text, in order."""
+        return bisect_left(places, self.words[0].start) < bisect_left(places, self.words[-1].end)
+
     def between_gaps(self, first: int, stop: int) -> list[Span]:
         """The parts of a range of words that are quotes: trimmed, and with no gap in them."""
         gaps = [first - 1, *(at for at in range(first, stop) if self.words[at].gap), stop]

@@ -14,6 +14,10 @@ def model_card(
 ) -> str:
     selector = trained.selector
     reading = f"\nIts selector for long texts is `{selector.kind}`." if selector else ""
+    calibration, checked = trained.calibration, ", with a verifier" * bool(trained.checker)
+    reading += "\nIts confidence is " + (
+        f"calibrated on {calibration.rows} rows{checked}." if calibration else "not calibrated."
+    )
     score = _score("F1, with case and spaces ignored,", progress)
     return _card(
         "information-extraction",

@@ -14,6 +14,7 @@ from genie.rows import Row, fingerprint
 from genie.schema import Field
 from genie.store import folder
 from genie.store.folder import Trained
+from genie.trainer.calibrating import CALIBRATING_SHARE, Calibrating
 from genie.trainer.card import model_card
 from genie.trainer.checkpoint import Progress, check_free, digest
 from genie.trainer.dataset import conform, fields_to_train
@@ -96,13 +97,15 @@ class Job:
         on_trial = selection and development and options.selector == "auto"
         trial = TRIAL_SHARE * site.budget.seconds if on_trial else 0
         score = partial(self._score, trained) if development else None
-        progress = site.less(2 * trial).fit(recipe, curriculum, score)
+        later = 2 * trial + CALIBRATING_SHARE * site.budget.seconds * bool(development)
+        progress = site.less(later).fit(recipe, curriculum, score)
 
         if site.accelerator.is_main_process:
             if trial:
                 trained = self._better_reading(trained, progress, trial, site.display)
             if options.lora:
                 merge_adapter(model.network)
+            trained = Calibrating(trained, rows, self.development, options.conventions, site).run()
             check_free(out)
             folder.save(trained, out, model_card(options, recipe.base, data, progress, trained))
         f1 = progress.best_f1

@@ -57,9 +57,17 @@ def in_time(
 
 
 class Loop:
+    """alone: the other processes take no part."""
+
     def __init__(
-        self, accelerator: Accelerator, recipe: Recipe[Any], work: WorkFolder | None, budget: Budget
+        self,
+        accelerator: Accelerator,
+        recipe: Recipe[Any],
+        work: WorkFolder | None,
+        budget: Budget,
+        alone: bool = False,
     ) -> None:
+        self.alone = alone
         self.accelerator, self.recipe, self.work, self.budget = accelerator, recipe, work, budget
         self.network = recipe.model.network
         self.device = device_of(self.network)
@@ -74,7 +82,9 @@ class Loop:
     def run(self, stream: Stream[Any], score: Scorer | None, listen: Listener) -> None:
         """Train until the plan or the time ends, and leave the best weights in the network."""
         progress, recipe = self.progress, self.recipe
-        wrapped = self.accelerator.prepare_model(self.network, device_placement=False)
+        wrapped = self.network
+        if not self.alone:
+            wrapped = self.accelerator.prepare_model(wrapped, device_placement=False)
         batches = stream.batches(recipe.batch_tokens)
         began = saved = self._clock()
         done_before, loss = progress.done, math.nan
@@ -136,7 +146,7 @@ class Loop:
         if left > step_seconds:
             by_time = progress.done + (1 - progress.done) * step_seconds / (left + step_seconds)
         done = torch.tensor([min(max(by_work, by_time), 1.0)], device=self.device)
-        return float(self.accelerator.gather(done).max())
+        return float(done if self.alone else self.accelerator.gather(done).max())
 
     def _score(self, score: Scorer) -> None:
         if not self.accelerator.is_main_process:

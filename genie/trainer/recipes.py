@@ -9,8 +9,9 @@ from torch import nn
 
 from genie.models.hardware import has_bf16
 from genie.models.lstm import LstmNetwork, LstmShape
-from genie.models.pretrained import load_encoder, load_t5
+from genie.models.pretrained import load_encoder
 from genie.models.protocol import Model
+from genie.models.t5_checkpoint import load_t5
 from genie.models.tagger import bilstm_tagger, pretrained_tagger
 from genie.models.translator import Translator
 from genie.rows import Row

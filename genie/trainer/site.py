@@ -1,5 +1,6 @@
 """Where a job trains: its processes, its device, its time and its work folder."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from accelerate import Accelerator
 from genie.models.hardware import choose_device
 from genie.trainer.checkpoint import Progress, WorkFolder, check_free
 from genie.trainer.display import Display
-from genie.trainer.loop import Budget, Loop, Scorer
+from genie.trainer.loop import SAVING_SECONDS, Budget, Loop, Scorer
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe
 from genie.trainer.stream import Stream
@@ -20,18 +21,19 @@ from genie.trainer.stream import Stream
 
 @dataclass(frozen=True)
 class Site:
-    """work: None for a short fit that keeps no checkpoint."""
+    """work: None for a short fit that keeps no checkpoint. alone: as in `Loop`."""
 
     accelerator: Accelerator
     device: torch.device
     budget: Budget
     display: Display
     work: WorkFolder | None
+    alone: bool = False
 
     def fit(self, recipe: Recipe[Any], stream: Stream[Any], score: Scorer | None) -> Progress:
         """Train, from the checkpoint if there is one, and leave the best weights in the model."""
         recipe.model.network.to(self.device)
-        loop = Loop(self.accelerator, recipe, self.work, self.budget)
+        loop = Loop(self.accelerator, recipe, self.work, self.budget, self.alone)
         if loop.progress.steps:
             self.display.say(f"Resuming at {loop.progress.done:.0%}.")
         # Each process, and each resumed run, sees its own order.
@@ -51,6 +53,11 @@ class Site:
     def briefly(self, share: float) -> "Site":
         """For a fit that comes before the main one, and gets a share of the time."""
         return replace(self.less((1 - share) * self.budget.seconds), work=None)
+
+    def afresh(self, share: float) -> "Site":
+        """For a fit by this process alone, after the main one, on a clock of its own."""
+        budget = Budget(time.monotonic(), SAVING_SECONDS + share * self.budget.seconds)
+        return replace(self, budget=budget, work=None, alone=True)
 
 
 @contextmanager

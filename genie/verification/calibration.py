@@ -19,11 +19,12 @@ _EDGE = 1e-4
 class Signals(NamedTuple):
     """What is known of one answer: a value, or that there is none.
 
+    field: empty where nothing is to be learnt of the field.
     confidence, lowest: the model's probability of the whole answer, and of its least sure token.
     rival: its probability of the likeliest other value, found in another passage.
     unquoted: the value is not in the text. rewritten: it differs from its quote.
     unparsed: it is not of its field's type, or has two readings.
-    support: the verifier's logit of entailment; 0 where there is none.
+    support: the verifier's, from -1 to 1; 0 where there is none.
     """
 
     field: str
@@ -40,8 +41,8 @@ class Signals(NamedTuple):
         """The terms of the logistic regression. Model folders store their weights by name."""
         if self.absent:
             own = {"absent": 1.0, "absent: confidence": logit(self.confidence)}
-            return own | {f"absent: field {self.field}": 1.0}
-        return {
+            return own | ({f"absent: field {self.field}": 1.0} if self.field else {})
+        return ({f"field {self.field}": 1.0} if self.field else {}) | {
             "value": 1.0,
             "confidence": logit(self.confidence),
             "lowest": logit(self.lowest) - logit(self.confidence),
@@ -50,7 +51,6 @@ class Signals(NamedTuple):
             "rewritten": self.rewritten,
             "unparsed": self.unparsed,
             "support": self.support,
-            f"field {self.field}": 1.0,
         }
 
 

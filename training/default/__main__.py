@@ -9,7 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from genie.models.hardware import has_bf16
-from genie.models.pretrained import load_t5
+from genie.models.t5_checkpoint import load_t5
 from genie.models.translator import Translator
 from genie.store.adapter import BASE, WINDOW, lora_layers, save_adapter
 from genie.trainer.options import TrainOptions

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from genie.errors import OptionError
@@ -65,7 +65,7 @@ class Habits:
     country: str = ""
 
 
-@cache
+@lru_cache(maxsize=1024)
 def habits(name: str) -> Habits | None:
     """The habits of a locale, or None if there is no such locale."""
     from babel import Locale, UnknownLocaleError

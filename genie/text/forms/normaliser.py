@@ -41,14 +41,14 @@ class Normaliser:
     """Reads the values of one document, by the conventions given or else by its own."""
 
     def __init__(self, text: str, conventions: Conventions = Conventions()) -> None:  # noqa: B008
-        self._text = text
-        self._conventions = conventions
+        self.text = text
+        self.conventions = conventions
         self._document = Document(text, conventions)
         self._by_locale: dict[str, Normaliser] = {}
 
     def mentions(self, kind: str) -> list[Mention]:
         """Every value of a kind in the document, in order."""
-        return self._find(self._text, kind)[1]
+        return self._find(self.text, kind)[1]
 
     def read(self, start: int, end: int, kind: str) -> Mention | None:
         """The whole value that the quote `text[start:end]` holds or is part of.
@@ -60,7 +60,7 @@ class Normaliser:
     def _read(self, start: int, end: int, kind: str, is_asked: bool) -> Mention | None:
         """is_asked: the kind is certain, so the quote may be read in ways that presume it."""
         base = max(0, start - _MARGIN)
-        page, found = self._find(self._text[base : end + _MARGIN], kind)
+        page, found = self._find(self.text[base : end + _MARGIN], kind)
         start, end = start - base, min(end - base, len(page.text))
         touched = [m for m in found if m.start < end and start < m.end and start < end]
         mention = self._only(page, start, end, kind, list(touched))
@@ -79,8 +79,8 @@ class Normaliser:
         if not (locale and mention and len(mention.readings) > 1):
             return mention
         if locale not in self._by_locale:
-            conventions = replace(self._conventions, locale=locale)
-            self._by_locale[locale] = Normaliser(self._text, conventions)
+            conventions = replace(self.conventions, locale=locale)
+            self._by_locale[locale] = Normaliser(self.text, conventions)
         return self._by_locale[locale].read(start, end, kind)
 
     def auto(self, label: str, start: int, end: int) -> tuple[str, Mention] | None:
@@ -150,11 +150,11 @@ class Normaliser:
 
     def _is_all(self, start: int, end: int, kind: str, mention: Mention) -> bool:
         """Whether the quote is the value and little else."""
-        rest = f"{self._text[start : mention.start]} {self._text[mention.end : end]}"
+        rest = f"{self.text[start : mention.start]} {self.text[mention.end : end]}"
         rest = fold(rest.replace(mention.unit or " ", " ", 1))
         if kind in NUMERIC:
-            around = fold(self._text[max(0, mention.start - 2) : mention.end])
-            if not mention.unit and re.fullmatch(r"\d{9,}", self._text[start:end].strip()):
+            around = fold(self.text[max(0, mention.start - 2) : mention.end])
+            if not mention.unit and re.fullmatch(r"\d{9,}", self.text[start:end].strip()):
                 return False  # a tax or account number
             if kind == "amount" and self.read(start, end, "duration"):
                 return False
@@ -163,7 +163,7 @@ class Normaliser:
         if kind in ("date", "time"):  # either is often quoted with the other
             other = self.read(start, end, "time" if kind == "date" else "date")
             if other and (other.end <= mention.start or mention.end <= other.start):
-                rest = rest.replace(fold(self._text[other.start : other.end]), " ", 1)
+                rest = rest.replace(fold(self.text[other.start : other.end]), " ", 1)
         common = function_words(LANGUAGES)
         return sum(word not in common for word in re.findall(r"\w+", rest)) <= 1
 

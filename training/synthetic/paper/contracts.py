@@ -35,8 +35,8 @@ title | =President/Chief Executive Officer/General Counsel/Managing Director/Vic
     signs
 cap | fortune | liability cap, limit of liability | Maximum liability | the most a party can be
     liable for
-+ parties, party, contracting parties, party names | a b | the companies or people that enter into the
-    agreement
++ parties, party, contracting parties, party names | a b | the companies or people that enter
+    into the agreement
 ^ start signed | law seat_of | term end | a signer
 > This $T (this "Agreement") is [made/entered into/effective] as of {start}[ (the "Effective
     Date")/], [by and between/between] {a}[, a {home} corporation/] ([the /]"$A"), and {b} ([the

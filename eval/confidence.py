@@ -1,0 +1,89 @@
+"""How far a trained model's confidence can be acted on: raw, calibrated, and with a verifier.
+
+It calibrates the model again as `genie train` does, on the same held-out rows, and keeps the
+verifier whether or not that helps there.
+"""
+
+import argparse
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from tabulate import tabulate
+
+from genie.claims import Ask, checked, claims_of
+from genie.errors import OptionError
+from genie.io import read_rows
+from genie.metrics.reliability import Flags, Floats, arrays, judge_results, measure
+from genie.store.loading import load_model
+from genie.trainer.calibrating import Calibrating
+from genie.trainer.calibrator import fit_calibration
+from genie.trainer.job import Job
+from genie.trainer.options import TrainOptions
+from genie.trainer.placing import place
+from genie.trainer.site import open_site
+from genie.verification.calibration import Calibration
+
+HEAD = ("Confidence", "Held-out log loss", "ECE", "Coverage at 90%", "at 95%", "at 98%")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("train", help="the rows that the model was trained from, with seed 0")
+    parser.add_argument("test")
+    parser.add_argument("--match", default="strict", choices=["strict", "loose", "upper"])
+    args = parser.parse_args()
+
+    options = TrainOptions(quiet=True)
+    trained = replace(load_model(args.model, None), calibration=None, checker=None)
+    job = Job.plan(read_rows(args.train), None, [spec.field for spec in trained.specs], options)
+    placed = [place(row, options.conventions) for row in job.rows]
+    with (
+        tempfile.TemporaryDirectory() as work,
+        open_site(Path(work) / "model", "", options, time.monotonic()) as site,
+    ):
+        calibrating = Calibrating(trained, placed, job.development, options.conventions, site)
+        held_out = calibrating.read(job.development, share=1)
+        plain, loss = fit_calibration(calibrating.cases(held_out))
+        verified, verified_loss = calibrating.with_verifier(held_out)
+    assert verified.checker
+
+    gold, specs = read_rows(args.test), {spec.field.name: spec for spec in trained.specs}
+    began = time.process_time()
+    found = list(claims_of(trained, (Ask(row.text, specs, options.conventions) for row in gold)))
+    extracted = time.process_time()
+    found = checked(verified.checker, found)
+    for claims in found:
+        claims.result(verified.calibration)
+    added = (time.process_time() - extracted) / (extracted - began)
+
+    lines = []
+    for name, calibration, own_loss in (
+        ("The decoder's", None, None),
+        ("Calibrated", plain, loss),
+        ("Calibrated, with the verifier", verified.calibration, verified_loss),
+    ):
+        results = [claims.result(calibration) for claims in found]
+        confidence, right = arrays(judge_results(gold, results, args.match))
+        scores = measure(confidence, right)
+        lines.append((name, own_loss, scores.ece, *(scores.coverage or {}).values()))
+        for precision in (0.9, 0.95, 0.98) if calibration is plain else ():
+            print(_promise(plain, precision, confidence, right))
+    print(tabulate(lines, HEAD, tablefmt="github", floatfmt=("", ".3f", *[".1f"] * 4)))
+    print(
+        f"{len(right)} answers, {right.mean():.1%} right. Verifying and calibrating add {added:.1%}."
+    )
+
+
+def _promise(calibration: Calibration, precision: float, confidence: Floats, right: Flags) -> str:
+    try:
+        accepted = confidence >= calibration.threshold(precision)
+    except OptionError as error:
+        return str(error)
+    return f"{precision} asked: {accepted.mean():.1%} accepted, {right[accepted].mean():.1%} right."
+
+
+if __name__ == "__main__":
+    main()

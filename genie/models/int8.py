@@ -1,0 +1,59 @@
+"""Linear layers in 8-bit integers, on oneDNN. The weights are made on loading and never stored.
+
+Each token has its own scale and integer sums are exact, so a token's result is the same, to the
+bit, in any batch.
+"""
+
+from functools import reduce
+
+import torch
+from torch import Tensor, nn
+
+# A few of T5's channels are a hundred times the rest, and would take the whole range. A Hadamard
+# rotation spreads each over this many, which leaves a third of the error (Ashkboos et al. 2024).
+BLOCK = 32
+_ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5] * 5)
+# Without VNNI, pairs of products are summed in 16 bits, which wider weights would overflow.
+# Every CPU takes this range, so that all are as accurate as the one measured.
+WEIGHT_RANGE = 64
+INPUT_RANGE, INPUT_ZERO = 127, 128
+
+
+def has_int8(device: torch.device) -> bool:
+    """oneDNN has fast integer kernels from AVX2 on."""
+    is_x86 = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+    return is_x86 and torch.backends.mkldnn.is_available()
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, weight: Tensor) -> None:
+        """weight: (outputs, inputs), with inputs a multiple of `BLOCK`."""
+        super().__init__()
+        rotated, self.scales = _rotated(weight.detach(), WEIGHT_RANGE)
+        whole = rotated.div_(self.scales).round_()
+        self.scales = self.scales[:, 0]
+        # oneDNN takes unsigned inputs, and is quicker with their zero as a bias than as an option.
+        self.offsets = -INPUT_ZERO * whole.sum(1) * self.scales
+        self.zeros = torch.zeros(len(weight), dtype=torch.int64)
+        self.packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """(tokens, inputs) to (tokens, outputs)."""
+        rotated, scales = _rotated(states, INPUT_RANGE)
+        # oneDNN compiles a kernel for each number of rows, so they come in steps.
+        step = 1 if len(states) <= 4 else 4 if len(states) <= 64 else 8
+        whole = torch.empty(-(-len(states) // step) * step, states.shape[1], dtype=torch.int8)
+        whole[: len(states)] = rotated.div_(scales).round_()
+        # Casting to a signed byte is vectorised, and flipping its top bit adds the zero.
+        sums = torch.ops.onednn.qlinear_pointwise.default(
+            *(whole.view(torch.uint8).bitwise_xor_(INPUT_ZERO), 1.0, 0),
+            *(self.packed, self.scales, self.zeros, self.offsets),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )
+        return sums[: len(states)].mul_(scales)
+
+
+def _rotated(rows: Tensor, reach: int) -> tuple[Tensor, Tensor]:
+    """The rows after the rotation, and the scale, (rows, 1), that brings each within reach."""
+    rotated = (rows.reshape(-1, BLOCK) @ _ROTATION).view(rows.shape)
+    return rotated, rotated.abs().amax(1, keepdim=True).clamp_(min=1e-20).div_(reach)

@@ -1,0 +1,101 @@
+"""Train an extractor's verifier: on the labels, on near misses, and on its real mistakes."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from genie.claims import Claims
+from genie.models.protocol import Model
+from genie.text.forms import kinds_of
+from genie.text.words import Span, overlap, word_spans
+from genie.trainer.nli import nli_recipe
+from genie.trainer.placing import Placed, PlacedRow
+from genie.trainer.site import Site
+from genie.trainer.stream import Stream
+from genie.verification.checker import CONTEXT, CONTRADICTED, ENTAILED, Checker
+from genie.verification.nli import NliNetwork, Pair, Shape, standardised
+
+# Small enough to cost a hundredth of what the extractor does.
+EMBEDDING, WIDTH = 48, 64
+# Real mistakes are few, and they are what it will meet.
+MISTAKE_REPEATS = 3
+
+
+def fit_checker(
+    model: Model, rows: Sequence[PlacedRow], found: Sequence[Claims], site: Site
+) -> Checker:
+    """found: the extractor's answers on the first of the rows."""
+    table = _word_vectors(model.network)
+    network = NliNetwork(Shape(len(table), table.shape[1], WIDTH, classes=2), table)
+    checker = Checker(network, model.vocabulary, list(found[0].ask.specs))
+    mistakes = {id(row): list(_mistakes(row, own)) for row, own in zip(rows, found, strict=False)}
+    site.fit(nli_recipe(checker, None), _Quotes(checker, rows, mistakes), score=None)
+    return checker
+
+
+def _word_vectors(network: nn.Module) -> Tensor:
+    """The principal components of the extractor's own table of tokens."""
+    tables = [module.weight for module in network.modules() if isinstance(module, nn.Embedding)]
+    table = standardised(tables[0]).cpu()
+    _, axes = torch.linalg.eigh(table.T @ table)
+    return standardised(table @ axes[:, -EMBEDDING:])
+
+
+def _mistakes(row: PlacedRow, found: Claims) -> Iterator[tuple[str, Span]]:
+    for name, evidence, _ in found.claims:
+        if name in row.fields and evidence and evidence.start is not None and evidence.end:
+            span, labels = (evidence.start, evidence.end), row.fields[name]
+            if not any(span in one.spans or one.equals(evidence.value or "") for one in labels):
+                yield name, span
+
+
+class _Quotes(Stream[PlacedRow]):
+    """Each label's quote, beside one wrong quote for the same field."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        rows: Sequence[PlacedRow],
+        mistakes: Mapping[int, Sequence[tuple[str, Span]]],
+    ) -> None:
+        super().__init__("verifier")
+        self.checker, self.rows, self.mistakes = checker, rows, mistakes
+
+    def epoch(self) -> Sequence[PlacedRow]:
+        return self.rows
+
+    def lessons(self, item: PlacedRow) -> list[Pair]:
+        pair = partial(self.checker.pair, item.row.text)
+        pairs = [pair(*one, CONTRADICTED) for one in self.mistakes.get(id(item), ())]
+        pairs *= MISTAKE_REPEATS
+        for name, labels in item.fields.items():
+            for label in (label for label in labels if label.spans):
+                pairs.append(pair(name, self.random.choice(label.spans), ENTAILED))
+                if miss := _near_miss(item, name, label, self.random):
+                    pairs.append(pair(name, miss, CONTRADICTED))
+        return pairs
+
+
+def _near_miss(row: PlacedRow, name: str, label: Placed, chance: random.Random) -> Span | None:
+    """Another field's value, another value of the label's type, or its quote with a wrong end."""
+    own = [span for one in row.fields[name] for span in one.spans]
+    others = [span for labels in row.fields.values() for one in labels for span in one.spans]
+    mentions = (m for kind in kinds_of(label.value) for m in row.aligner.normaliser.mentions(kind))
+    sorts = [
+        [span for span in spans if not any(overlap(span, one) for one in own)]
+        for spans in (others, [(mention.start, mention.end) for mention in mentions])
+    ]
+    if not kinds_of(label.value):
+        sorts.append([span for span in _shifted(row.row.text, label.spans[0]) if span not in own])
+    return chance.choice(chance.choice(some)) if (some := list(filter(None, sorts))) else None
+
+
+def _shifted(text: str, span: Span) -> Iterator[Span]:
+    first = max(span[0] - CONTEXT // 2, 0)
+    for start, end in word_spans(text[first : span[1] + CONTEXT // 2]):
+        start, end = first + start, first + end
+        if text[start].isalnum():
+            yield from [(start, span[1])] * (start < span[1]) + [(span[0], end)] * (end > span[0])
