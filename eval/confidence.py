@@ -72,9 +72,7 @@ def main() -> None:
         for precision in (0.9, 0.95, 0.98) if calibration is plain else ():
             print(_promise(plain, precision, confidence, right))
     print(tabulate(lines, HEAD, tablefmt="github", floatfmt=("", ".3f", *[".1f"] * 4)))
-    print(
-        f"{len(right)} answers, {right.mean():.1%} right. Verifying and calibrating add {added:.1%}."
-    )
+    print(f"{len(right)} answers, {right.mean():.1%} right. Judging them adds {added:.1%}.")
 
 
 def _promise(calibration: Calibration, precision: float, confidence: Floats, right: Flags) -> str:

@@ -11,5 +11,5 @@ Layout = Literal["read-once", "per-field"]
 AttentionKind = Literal["dot", "additive", "none"]
 # How the NLI model makes one vector of a sentence.
 Pooling = Literal["attention", "mean"]
-# The numbers in which T5 multiplies. auto is the fastest that the machine has.
-Dtype = Literal["auto", "int8", "bf16", "fp32"]
+# The numbers in which T5 multiplies.
+Dtype = Literal["int8", "bf16", "fp32"]

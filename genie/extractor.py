@@ -56,7 +56,7 @@ class Extractor:
         model: str | os.PathLike[str] | None = None,
         *,
         device: str | None = None,
-        dtype: Dtype = "auto",
+        dtype: Dtype | None = None,
         locale: str | None = None,
         reference_date: Day | None = None,
         min_confidence: float | None = None,

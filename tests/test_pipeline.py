@@ -141,3 +141,10 @@ def test_the_likeliest_passage_is_read_first_but_absent_needs_them_all(reader):
     for unsettled in (r"Y\d", r"X\d"):
         assert reader.read(text, [Field("order", description=unsettled)]).share_read == 1
     assert reader.read(text, [Field("order", many=True, description=r"X\d!")]).share_read == 1
+
+
+def test_passages_with_no_value_of_a_type_are_skipped_unless_none_has_one(reader):
+    field, idle = Field("due", "date", description=r"9 June 2027|Whitsun"), "the city " * 300
+    result = reader.read(f"{idle}by 9 June 2027 {idle}", [field])
+    assert result.fields == {"due": "2027-06-09"} and result.share_read < 0.2
+    assert reader.extract(f"{idle}by Whitsun {idle}", field) == "Whitsun"

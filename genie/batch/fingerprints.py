@@ -33,13 +33,13 @@ def of_model(name: str | None) -> str:
     """By content, so a copy is the same model. Call it after loading, which fills the cache."""
     from huggingface_hub import try_to_load_from_cache
 
-    from genie.store.adapter import ADAPTER
+    from genie.store.adapter import ADAPTER, CALIBRATION
     from genie.store.files import MANIFEST
     from genie.store.loading import is_default
 
     contents: list[object]
     if not name or is_default(name):
-        contents = [file_hash(ADAPTER)]
+        contents = [file_hash(ADAPTER), file_hash(CALIBRATION)]
     elif (Path(name) / MANIFEST).is_file():  # it holds the checksums that loading has verified
         contents = [file_hash(Path(name) / MANIFEST)]
     elif Path(name).is_dir():

@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from genie.cli.options import add_length, add_shared
+from genie.cli.options import add_dtype, add_length, add_shared
 from genie.cli.terminal import tell
 
 
@@ -44,6 +44,7 @@ def add_parser(subparsers: Any) -> None:
         "--report", metavar="FILE.html", help="write a page of charts, errors and attention maps"
     )
     add_length(parser.add_argument_group("for summarisers"))
+    add_dtype(parser)
     add_shared(parser)
 
 
@@ -60,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
         reference_date=args.reference_date,
         text_column=args.text_column,
         device=args.device,
+        dtype=args.dtype,
         report=args.report,
         sentences=args.sentences,
         tokens=args.tokens,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genie.cli.documents import add_inputs, add_output, check_inputs, out_file
-from genie.cli.options import add_shared, count, probability
+from genie.cli.options import add_dtype, add_shared, count, probability
 from genie.errors import OptionError
 from genie.schema import TYPES, Field, as_fields
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _NO_FIELDS = 'no fields to extract. Name one, as in --field "due date", or --schema.'
 # Passed to `Extractor.load`. The answers depend on each of them.
-_OPTIONS = ("locale", "reference_date", "min_confidence", "precision")
+_OPTIONS = ("dtype", "locale", "reference_date", "min_confidence", "precision")
 
 
 def add_parser(subparsers: Any) -> None:
@@ -63,6 +63,7 @@ def add_parser(subparsers: Any) -> None:
     ray.add_argument(
         "--workers", metavar="N", type=count, help="Ray workers (default: one a GPU or a core)"
     )
+    add_dtype(parser)
     add_shared(parser)
 
 

@@ -2,7 +2,9 @@
 
 import argparse
 from contextlib import suppress
-from typing import Any
+from typing import Any, get_args
+
+from genie.architectures import Dtype
 
 
 def add_shared(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +31,14 @@ def add_text_column(group: Any) -> None:
 
 def add_device(group: Any) -> None:
     group.add_argument("--device", help="cpu, cuda or mps (default: the best one available)")
+
+
+def add_dtype(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dtype",
+        choices=get_args(Dtype),
+        help="the numbers in which T5 multiplies (default: the fastest that the machine has)",
+    )
 
 
 def add_length(group: Any) -> None:

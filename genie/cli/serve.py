@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from genie.cli.options import add_shared
+from genie.cli.options import add_dtype, add_shared
 from genie.cli.terminal import tell
 from genie.errors import OptionError
 
@@ -42,6 +42,7 @@ def add_parser(subparsers: Any) -> None:
     network.add_argument(
         "--token-file", metavar="FILE", help="the token that clients must send; or set GENIE_TOKEN"
     )
+    add_dtype(parser)
     add_shared(parser)
 
 
@@ -76,7 +77,11 @@ def _app(args: argparse.Namespace, token: str | None) -> "FastAPI":
         from genie.extractor import Extractor
 
         return Extractor.load(
-            args.model, device=args.device, locale=args.locale, reference_date=args.reference_date
+            args.model,
+            device=args.device,
+            dtype=args.dtype,
+            locale=args.locale,
+            reference_date=args.reference_date,
         )
 
     conventions = Conventions(args.locale, args.reference_date)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from genie.architectures import Dtype
 from genie.errors import DataError, OptionError
 from genie.io import Data, read_rows, read_schema, respell
 from genie.io.kleister import EXPECTED, holds_pairs, kleister_input
@@ -36,6 +37,7 @@ def evaluate(
     reference_date: str | datetime.date | None = None,
     text_column: str | None = None,
     device: str | None = None,
+    dtype: Dtype | None = None,
     report: str | os.PathLike[str] | None = None,
     sentences: int | None = None,
     tokens: int | None = None,
@@ -57,8 +59,8 @@ def evaluate(
     """
     data, sets = rereadable(data), named_predictions(predictions)
     models = named_models(model) if model is not None or not sets else []
-    conventions = {"locale": locale, "reference_date": reference_date}
-    for_fields = _given({"match": match, "schema": schema, "report": report} | conventions)
+    loading = {"locale": locale, "reference_date": reference_date, "dtype": dtype}
+    for_fields = _given({"match": match, "schema": schema, "report": report} | loading)
     length = {"sentences": sentences, "tokens": tokens}
     if scores_pairs(data, models, text_column):
         if unused := for_fields + _given(length | {"text_column": text_column}):
@@ -72,7 +74,7 @@ def evaluate(
         )
     if for_summaries := _given(length):
         raise OptionError(f"{for_summaries[0]} is for summarisers, not for fields. Leave it out.")
-    options = conventions | {"device": device}
+    options = loading | {"device": device}
     return _evaluate_fields(data, models, sets, match, schema, text_column, report, options)
 
 

@@ -25,9 +25,14 @@ def has_int8(device: torch.device) -> bool:
     return is_x86 and torch.backends.mkldnn.is_available()
 
 
+def fits(inputs: int) -> bool:
+    """A lone token of under four blocks would be rotated by another kernel than in a batch."""
+    return inputs % BLOCK == 0 and inputs >= 4 * BLOCK
+
+
 class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor) -> None:
-        """weight: (outputs, inputs), with inputs a multiple of `BLOCK`."""
+        """weight: (outputs, inputs)."""
         super().__init__()
         rotated, self.scales = _rotated(weight.detach(), WEIGHT_RANGE)
         whole = rotated.div_(self.scales).round_()

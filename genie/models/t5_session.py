@@ -15,7 +15,7 @@ from genie.architectures import Dtype
 from genie.decoding.protocol import Feed, Scores
 from genie.errors import OptionError
 from genie.models.hardware import autocast, device_of, has_bf16
-from genie.models.int8 import BLOCK, Int8Linear, has_int8
+from genie.models.int8 import Int8Linear, fits, has_int8
 from genie.models.padding import Ragged
 from genie.models.sequences import Pairs, regroup
 from genie.models.t5 import T5, Past, Sublayer, T5Shape
@@ -60,19 +60,16 @@ class T5Network(T5):
             loss = loss + _summed_loss(states[free], table, wanted[free])
         return loss / len(wanted)
 
-    def freeze(self, dtype: Dtype) -> None:
+    def freeze(self, dtype: Dtype | None) -> None:
         """Join and convert the linear layers for inference. It can then not be trained or saved."""
         device, shape = device_of(self), self.shape
         widths = shape.width, shape.feed_forward, shape.heads * shape.head_width
-        fits_int8 = has_int8(device) and not any(width % BLOCK for width in widths)
-        if dtype == "auto":
+        fits_int8 = has_int8(device) and all(map(fits, widths))
+        if dtype is None:
             is_wide = shape.width >= NARROWEST_INT8
             dtype = "int8" if fits_int8 and is_wide else "bf16" if has_bf16(device) else "fp32"
         elif dtype == "int8" and not fits_int8:
-            raise OptionError(
-                f"int8 needs an x86 CPU with AVX2, and layers whose widths are multiples of {BLOCK}"
-                ". Leave out the dtype."
-            )
+            raise OptionError("int8 needs an x86 CPU with AVX2, and wide layers. Leave it out.")
         self.int8, self.bf16 = dtype == "int8", dtype == "bf16"
         # Padding changes the order of attention's sums. Rounding to int8 would make that last bit
         # a real difference, so it is kept far below the last bit of fp32.

@@ -26,8 +26,8 @@ def is_default(name: str | Path) -> bool:
     return name == DEFAULT and not Path(DEFAULT).is_dir()
 
 
-def load_model(name: str | Path | None, device: str | None, dtype: Dtype = "auto") -> Trained:
-    if dtype not in get_args(Dtype):
+def load_model(name: str | Path | None, device: str | None, dtype: Dtype | None = None) -> Trained:
+    if dtype not in (None, *get_args(Dtype)):
         raise OptionError(f'dtype is one of {", ".join(get_args(Dtype))}; got "{dtype}".')
     chosen = choose_device(device)
     if name is None or is_default(name):

@@ -37,7 +37,7 @@ class Display:
         minutes, seconds = divmod(round(left), 60)
         status = (
             f"epoch {progress.epochs:.1f}  loss {loss:.3f}  "
-            f"development F1 {'-' if f1 is None else f'{f1:.1f}'}  {minutes}:{seconds:02} left"
+            f"development score {'-' if f1 is None else f'{f1:.1f}'}  {minutes}:{seconds:02} left"
         )
         self._bar.update(self._task, completed=progress.done, description=status)
         is_due = time.monotonic() - self._logged > LOG_SECONDS or progress.done == 1

@@ -1,0 +1,106 @@
+"""Time by the number of fields, the length of the text and the number of documents; cold starts.
+
+Each model is read through Python, warm, and through the command line, from a cold start.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+import psutil
+from tabulate import tabulate
+
+from eval.timing import medians, seconds
+from genie import Extractor
+from genie.io import read_rows
+
+OPEN_FIELDS = [
+    "total",
+    "date",
+    "company",
+    "address",
+    "phone",
+    "tax",
+    "cashier",
+    "time",
+    "receipt number",
+    "change",
+    "cash",
+    "subtotal",
+    "discount",
+    "website",
+    "table",
+    "customer",
+    "due date",
+    "iban",
+    "order number",
+    "email",
+]
+CHARACTERS_A_TOKEN = 1.7
+# fields, tokens, documents
+CELLS = [(1, 20, 1), (4, 20, 1), (20, 20, 1), (4, 400, 1), (4, 20_000, 1)]
+CELLS += [(4, 20, 100), (4, 20, 10_000)]
+HEAD = ("Model", "Fields", "Tokens", "Documents", "Python, s", "Command line, s", "Its peak GB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="receipts, from which texts of each length are cut")
+    parser.add_argument("models", nargs="+")
+    parser.add_argument("--most", type=float, default=60, help="skip cells of more seconds")
+    args = parser.parse_args()
+
+    corpus = "\n".join(row.text for row in read_rows(args.data))
+    lines = []
+    for model in args.models:
+        extractor = Extractor.load(model)
+        names = [field.name for field in extractor.fields] or OPEN_FIELDS
+        extractor.read(corpus[:100], names[:1])
+        print(f"{model}: {psutil.Process().memory_info().rss / 1e9:.2f} GB once loaded.")
+        pace = 0.0
+        for fields, tokens, count in CELLS:
+            if fields > len(names) or pace * fields * tokens * count > args.most:
+                continue
+            length = round(tokens * CHARACTERS_A_TOKEN)
+            starts = islice(cycle(range(0, len(corpus) - length, 7)), count)
+            texts = [corpus[start : start + length] for start in starts]
+            read = partial(_read, extractor, texts, names[:fields])
+            warm = medians({"": read}, 5 if count * tokens < 1000 else 1)[""]
+            pace = warm / (fields * tokens * count)
+            cold = _command(model, texts, names[:fields]) if fields == 1 or count > 100 else ()
+            lines.append((Path(model).name, fields, tokens, count, warm, *cold))
+        del extractor, read
+    print(tabulate(lines, HEAD, "github", ".3f"))
+
+
+def _read(extractor: Extractor, texts: Sequence[str], names: Sequence[str]) -> None:
+    list(extractor.read_many(texts, names))
+
+
+def _command(model: str, texts: Sequence[str], names: Sequence[str]) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as work:
+        data = Path(work) / "texts.jsonl"
+        data.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+        command = [sys.executable, "-m", "genie", "extract", str(data), "--model", model]
+        command += [f"--field={name}" for name in names]
+        peaks = []
+
+        def run() -> None:
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+            if process.returncode:
+                raise RuntimeError(f"{command} failed")
+            peaks.append(usage.ru_maxrss / 1e6)
+
+        return seconds(run), peaks[0]
+
+
+if __name__ == "__main__":
+    main()
