@@ -34,13 +34,13 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor) -> None:
         """weight: (outputs, inputs)."""
         super().__init__()
-        rotated, self.scales = _rotated(weight.detach(), WEIGHT_RANGE)
-        whole = rotated.div_(self.scales).round_()
-        self.scales = self.scales[:, 0]
+        # A few rows at a time stay in the processor's cache, and ask the system for no memory.
+        parts = zip(*map(_quantised, weight.detach().split(128)), strict=True)
+        whole, self.scales, sums = map(torch.cat, parts)
         # oneDNN takes unsigned inputs, and is quicker with their zero as a bias than as an option.
-        self.offsets = -INPUT_ZERO * whole.sum(1) * self.scales
+        self.offsets = -INPUT_ZERO * sums * self.scales
         self.zeros = torch.zeros(len(weight), dtype=torch.int64)
-        self.packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
+        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
 
     def forward(self, states: Tensor) -> Tensor:
         """(tokens, inputs) to (tokens, outputs)."""
@@ -56,6 +56,13 @@ class Int8Linear(nn.Module):
             *(1.0, 0, torch.float32, "none", [], ""),
         )
         return sums[: len(states)].mul_(scales)
+
+
+def _quantised(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The rows in whole numbers, and the scale and the sum of each."""
+    rotated, scales = _rotated(weight, WEIGHT_RANGE)
+    whole = rotated.div_(scales).round_()
+    return whole.to(torch.int8), scales[:, 0], whole.sum(1)
 
 
 def _rotated(rows: Tensor, reach: int) -> tuple[Tensor, Tensor]:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
+from torch.nn.utils import parametrize
 
 from genie.models.t5_checkpoint import load_t5
 from genie.models.t5_session import T5Network
@@ -26,22 +27,39 @@ CAUTION = 1.0
 
 
 def load_default() -> Translator:
-    return Translator(*load_adapted(), "per-field", WINDOW, caution=CAUTION)
+    """It is to be frozen."""
+    return Translator(*load_adapted(merged=False), "per-field", WINDOW, caution=CAUTION)
 
 
 def load_calibration() -> Calibration:
     return TypeAdapter(Calibration).validate_json(CALIBRATION.read_bytes())
 
 
-def load_adapted(file: Path = ADAPTER) -> tuple[T5Network, Vocabulary]:
-    """The base with the adapter merged in, so that it runs as fast as the base alone."""
+def load_adapted(file: Path = ADAPTER, merged: bool = True) -> tuple[T5Network, Vocabulary]:
+    """The base with the adapter in its weights, so that it runs as fast as the base alone.
+
+    merged: if not, each weight is made only as it is read. For a network that is about to be
+    frozen, that spares a whole copy in fp32.
+    """
     with safe_open(file, "pt") as stored, torch.no_grad():
         network, vocabulary = load_t5(stored.metadata()["base"])
         names = stored.keys()
-        for layer in sorted({name.rpartition("/")[0] for name in names}):
-            wide, narrow = (stored.get_tensor(f"{layer}/{part}").float() for part in "BA")
-            network.get_parameter(f"{layer}.weight").addmm_(wide, narrow)
+        for name in sorted({name.rpartition("/")[0] for name in names}):
+            change = _LowRank(*(stored.get_tensor(f"{name}/{part}").float() for part in "BA"))
+            layer = network.get_submodule(name)
+            parametrize.register_parametrization(layer, "weight", change, unsafe=True)
+            if merged:
+                parametrize.remove_parametrizations(layer, "weight")
     return network, vocabulary
+
+
+class _LowRank(nn.Module):
+    def __init__(self, wide: Tensor, narrow: Tensor) -> None:
+        super().__init__()
+        self.wide, self.narrow = nn.Buffer(wide), nn.Buffer(narrow)
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight.addmm(self.wide, self.narrow)
 
 
 def save_adapter(network: nn.Module, base: str, file: Path) -> None:
