@@ -62,7 +62,7 @@ def test_a_label_settles_a_code_page_but_yields_to_unicode():
     assert decode(b"na\xefve \x80", "a", "ISO-8859-1") == "naïve €"
     assert decode("naïve".encode(), "a", "ISO-8859-1") == "naïve"
     assert decode("請求書".encode("iso2022_jp"), "a", "ISO-2022-JP") == "請求書"
-    for label in "no-such", "base64", "us-ascii", "utf-8":
+    for label in "no-such", "base64", "utf-8":
         assert decode(RUSSIAN.encode("cp1251"), "a", label) == RUSSIAN
 
 

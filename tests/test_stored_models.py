@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from genie import Extractor, Summarizer
+from genie import Extractor, Summarizer, Verifier
 
 STORED = Path(__file__).parent / "format1"
 FORMAT_2 = STORED.with_name("format2")
+FORMAT_3 = STORED.with_name("format3")
 TEXT = "pay by 7 March 2026\nfrom Cara's city"
 
 
@@ -48,3 +49,16 @@ def test_a_hub_id_is_fetched_once_and_then_read_from_the_cache(monkeypatch):
     fetched = list(online)
     Extractor.load("someone/payments")
     assert online == fetched and {"model.safetensors", "tokenizer.json"} <= set(fetched)
+
+
+def test_format_3_keeps_its_calibration_and_verifier():
+    extractor = Extractor.load(FORMAT_3 / "verified", precision=0.8)
+    result = extractor.read("total 4 and order x and from the city")
+    assert result.fields == {"name": None, "total": "4"} and result.needs_review == []
+    sure = result.evidence["total"][0].confidence, result.absent["name"], extractor.threshold
+    assert sure == pytest.approx((0.8556, 0.9995, 0.805), abs=2e-4)
+
+
+def test_format_3_judges_as_it_did():
+    judgement = Verifier.load(FORMAT_3 / "nli").verify("Anna paid", "Anna never paid")
+    assert judgement.probabilities["contradiction"] == pytest.approx(0.9797, abs=1e-3)
