@@ -29,11 +29,13 @@ SPECS = [
 ]
 
 
-@pytest.fixture(params=["t5", "dot", "additive", "none"])
-def translator(request, vocabulary):
+@pytest.fixture(params=["t5", "t5-padded", "dot", "additive", "none"])
+def translator(request, vocabulary, monkeypatch):
     size = vocabulary.tokenizer.get_vocab_size()
     torch.manual_seed(0)
-    if request.param == "t5":
+    if request.param == "t5-padded":  # as on an accelerator
+        monkeypatch.setattr("genie.models.t5_session.READS_APART", ())
+    if request.param.startswith("t5"):
         network = from_transformers(tiny_transformer("flan", size))
     else:
         network = LstmNetwork(LstmShape(size, request.param, 16, 16, 16, 8))

@@ -46,16 +46,17 @@ class Int8Linear(nn.Module):
         """(tokens, inputs) to (tokens, outputs)."""
         rotated, scales = _rotated(states, INPUT_RANGE)
         # oneDNN compiles a kernel for each number of rows, so they come in steps.
-        step = 1 if len(states) <= 4 else 4 if len(states) <= 64 else 8
-        whole = torch.empty(-(-len(states) // step) * step, states.shape[1], dtype=torch.int8)
-        whole[: len(states)] = rotated.div_(scales).round_()
+        tokens, inputs = states.shape
+        step = 1 if tokens <= 4 else 4 if tokens <= 64 else 8
+        whole = torch.empty(-(-tokens // step) * step, inputs, dtype=torch.int8)
+        whole[:tokens] = rotated.div_(scales).round_()
         # Casting to a signed byte is vectorised, and flipping its top bit adds the zero.
         sums = torch.ops.onednn.qlinear_pointwise.default(
             *(whole.view(torch.uint8).bitwise_xor_(INPUT_ZERO), 1.0, 0),
             *(self.packed, self.scales, self.zeros, self.offsets),
             *(1.0, 0, torch.float32, "none", [], ""),
         )
-        return sums[: len(states)].mul_(scales)
+        return sums[:tokens].mul_(scales)
 
 
 def _quantised(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -27,6 +27,8 @@ LENGTH_STEP = 8
 CACHED_TOKENS = 256
 # Narrower layers are no faster in int8.
 NARROWEST_INT8 = 256
+# Elsewhere a kernel for each input would cost more than its padding does.
+READS_APART = ("cpu",)
 
 
 class T5Network(T5):
@@ -126,7 +128,7 @@ class T5Session:
         self, network: T5Network, inputs: Sequence[Sequence[int]], readers: Sequence[int]
     ) -> None:
         self.network, self.readers, self.device = network, readers, device_of(network)
-        self.is_apart = self.device.type == "cpu"
+        self.is_apart = self.device.type in READS_APART
         with autocast(self.device, network.bf16):
             self.memory: Memory = (network.read_apart if self.is_apart else network.read)(inputs)
         self.past: Past | None = None
