@@ -58,7 +58,7 @@ class Step(NamedTuple):
 
 
 class LstmNetwork(nn.Module):
-    bf16 = False
+    bf16 = is_heavy = False
 
     def __init__(self, shape: LstmShape) -> None:
         super().__init__()

@@ -25,14 +25,17 @@ from genie.models.t5_memory import QUERY_STEP, Memory, PaddedMemory, SeparateMem
 LENGTH_STEP = 8
 # About as many tokens go through the encoder at once as keep its work in the processor's cache.
 CACHED_TOKENS = 256
-# Narrower layers are no faster in int8.
-NARROWEST_INT8 = 256
 # Elsewhere a kernel for each input would cost more than its padding does.
 READS_APART = ("cpu",)
 
 
 class T5Network(T5):
     bf16 = int8 = False
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its time goes on arithmetic. If not, neither int8 nor workers speed it up."""
+        return self.shape.width >= 256
 
     @classmethod
     def blank(cls, shape: T5Shape) -> Self:
@@ -68,8 +71,9 @@ class T5Network(T5):
         widths = shape.width, shape.feed_forward, shape.heads * shape.head_width
         fits_int8 = has_int8(device) and all(map(fits, widths))
         if dtype is None:
-            is_wide = shape.width >= NARROWEST_INT8
-            dtype = "int8" if fits_int8 and is_wide else "bf16" if has_bf16(device) else "fp32"
+            dtype = (
+                "int8" if fits_int8 and self.is_heavy else "bf16" if has_bf16(device) else "fp32"
+            )
         elif dtype == "int8" and not fits_int8:
             raise OptionError("int8 needs an x86 CPU with AVX2, and wide layers. Leave it out.")
         self.int8, self.bf16 = dtype == "int8", dtype == "bf16"

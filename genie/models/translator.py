@@ -16,8 +16,10 @@ from genie.decoding.greedy import Decoded, Job, decode
 from genie.errors import ModelError
 from genie.models import prompts
 from genie.models.batching import batches
+from genie.models.hardware import device_of
 from genie.models.protocol import Answer, Request, Target
 from genie.models.sequences import Pair, Pairs
+from genie.models.workers import side_by_side, worker_count
 from genie.result import Weight
 from genie.schema import FieldSpec
 from genie.text import spelling
@@ -76,16 +78,22 @@ class Translator:
         for spec in specs:
             self._form(spec)
 
-    @torch.inference_mode()
     def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
         asked = [(spec, job) for request in requests for spec, job in self.jobs(request)]
         noise = BF16_NOISE if self.network.bf16 else FP32_NOISE
-        answers: list[list[Answer]] = [[] for _ in asked]
-        for batch in batches([job.source for _, job in asked]):
-            jobs = [asked[index][1] for index in batch]
-            for index, decoded in zip(batch, decode(self.network, jobs, noise), strict=True):
-                answers[index] = self.read(*asked[index], decoded, attention)
-        remaining = iter(answers)
+        # A light network's steps hardly leave Python, so threads would only collide.
+        workers = worker_count(device_of(self.network)) if self.network.is_heavy else 1
+        groups = list(batches([job.source for _, job in asked], workers))
+
+        @torch.inference_mode()
+        def run(batch: Sequence[int]) -> dict[int, list[Answer]]:
+            found = zip(
+                batch, decode(self.network, [asked[i][1] for i in batch], noise), strict=True
+            )
+            return {index: self.read(*asked[index], one, attention) for index, one in found}
+
+        answers = {i: own for part in side_by_side(run, groups, workers) for i, own in part.items()}
+        remaining = (answers[index] for index in range(len(asked)))
         return [list(islice(remaining, len(request.specs))) for request in requests]
 
     def jobs(self, request: Request) -> Iterator[tuple[FieldSpec, Job]]:

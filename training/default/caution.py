@@ -30,7 +30,9 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take one row in so many")
     args = parser.parse_args()
 
-    model = Translator(*load_adapted(args.adapter), "per-field", WINDOW)
+    network, vocabulary = load_adapted(args.adapter, merged=False)
+    network.freeze(None)
+    model = Translator(network, vocabulary, "per-field", WINDOW)
     lines = []
     for source, every in held_out(args.corpora, "dev").items():
         rows = every[:: args.every]
