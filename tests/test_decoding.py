@@ -82,6 +82,22 @@ def test_a_batch_with_drafts_decodes_as_one_job_token_by_token(translator, monke
         assert one.log_probs == pytest.approx(other.log_probs, abs=1e-4)
 
 
+@pytest.mark.parametrize("translator", ["t5"], indirect=True)
+@pytest.mark.parametrize("gap", [", ", "\n", "\n- "])
+def test_a_list_is_drafted_at_the_stride_of_its_first_items(translator, gap):
+    items = ["pay Anna", "pay Ben", "total 12", "order 7", "by March"]
+    [job] = jobs_of(translator, [gap.join(items)], [FieldSpec(Field("a", many=True))])
+    grammar, state = job.grammar, State()
+    for item in items[:2]:
+        for token in (*translator.vocabulary.encode(item), translator.markers.next):
+            state = grammar.advance(state, token)
+    while (guess := grammar.draft(state)) is not None:
+        assert guess in grammar.allowed(state)
+        state = grammar.advance(state, guess)
+    read = grammar.quotes.passage
+    assert [read.text[slice(*read.span(*item.words))] for item in state.items] == items
+
+
 def test_a_near_tie_is_settled_alone(translator):
     jobs = jobs_of(translator)
     alone = [greedy.decode(translator.network, [job], noise=0)[0] for job in jobs]

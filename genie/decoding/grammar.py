@@ -165,17 +165,33 @@ class Grammar:
         return self._extend(state, token)
 
     def draft(self, state: State) -> int | None:
-        """A guess at the next token: that the open quote or option goes on, or that a spelling
-        follows its quote."""
+        """A guess at the next token: that the open quote or option goes on, that a list keeps its
+        stride, or that a spelling follows its quote."""
         if state.pending:
             is_over = _is_endless(state.pending, state.depth)
             return None if is_over else self._respelt(state.pending)
+        if (listed := self._in_stride(state)) is not None:
+            return listed
         if state.starts:
             quoted = [self.quotes.token(start, state.depth, state.used) for start in state.starts]
             likeliest = mode(quoted)
             return likeliest if 2 * quoted.count(likeliest) >= len(quoted) else None
         rests = (self._phrases[phrase][state.depth :] for phrase in state.phrases)
         return next((rest[0] for rest in rests if rest), None)
+
+    def _in_stride(self, state: State) -> int | None:
+        """The next token if this item is as far from the last, and as long, as that one was."""
+        places = [item.words for item in state.items[-2:] if item.words]
+        if len(places) < 2:
+            return None
+        (_, earlier_stop), (last_start, last_stop) = places
+        start, words = last_stop + last_start - earlier_stop, self.quotes.words
+        if not last_stop <= start < len(words) or not words[start].lead or start in state.used:
+            return None
+        if state.depth and start not in state.starts:
+            return None
+        is_whole = self.quotes.stop(start, state.depth) == start + last_stop - last_start
+        return self.markers.next if is_whole else self.quotes.token(start, state.depth, state.used)
 
     def _respelt(self, item: Item) -> int | None:
         """What follows in the quote where it ends most like the spelling so far."""
