@@ -19,7 +19,7 @@ SIZES, MINUTES = (10, 50, 500), 15
 PLOT = Path(__file__).parent.parent / "docs" / "learning-curve.svg"
 
 # F1, and the ends of its 95% interval.
-Point = tuple[float, float, float]
+Point = tuple[float, ...]
 
 
 def main() -> None:

@@ -96,8 +96,8 @@ def single(extractor: Extractor, peer: Callable[[int, int, int], CTranslate], re
         [evidence] = extractor.read(text, [label]).evidence[label]
         calls = [Call(f"{text} Question: {question(FieldSpec(Field(label)))}", evidence.text or "")]
         translator(calls)
-        works = {"own": partial(extractor.extract, text, label), "peer": partial(translator, calls)}
-        times = medians(works, repeats)
+        ours, theirs = partial(extractor.extract, text, label), partial(translator, calls)
+        times = medians({"own": ours, "peer": theirs}, repeats)
         tokens = (len(translator.vocabulary.encode(side)) for side in calls[0])
         own, other = 1000 * times["own"], 1000 * times["peer"]
         lines.append((name, *tokens, own, other, other / own))
