@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from tabulate import tabulate
 
 from eval.extractive_qa import ExtractiveQa
@@ -18,6 +19,7 @@ from genie import Extractor, Field
 from genie.io import read_rows
 from genie.metrics import f1_score
 from genie.metrics.matching import Match
+from genie.metrics.reliability import calibration_error, judge_results
 from genie.rows import Row
 from genie.store.adapter import BASE
 from genie.store.folder import Trained
@@ -50,7 +52,9 @@ CONTRACT_FIELDS = {
     ),
     "term": Field("term", "duration", description="how long this agreement stays in force"),
 }
-GROUP = 8
+
+# Each row's answers, by its id.
+Stored = dict[str | None, dict[str, Any]]
 
 
 class Benchmark(NamedTuple):
@@ -105,41 +109,35 @@ def main() -> None:
         for model in MODELS:
             file = args.work / f"{data}-{model}.jsonl"
             if model in args.models:
-                answer(load(model), rows, benchmark.field, file)
+                answer(load(model), rows, benchmark, file)
             if (answers := _stored(file)).keys() >= {row.id for row in rows}:
                 lines.append((data, len(rows), model, *score(rows, answers, benchmark.match)))
-    head = ("Data", "Rows", "Model", "F1", "Absent fields given a value, %")
+    head = ("Data", "Rows", "Model", "F1", "Absent fields given a value, %", "ECE")
     print(tabulate(lines, head, tablefmt="github", floatfmt=".1f"))
 
 
-def answer(
-    extractor: Extractor, rows: Sequence[Row], field: Callable[[str], Field], file: Path
-) -> None:
+def answer(extractor: Extractor, rows: Sequence[Row], benchmark: Benchmark, file: Path) -> None:
     done = _stored(file)
     waiting = [row for row in rows if row.id not in done]
-    for first in range(0, len(waiting), GROUP):
-        group = waiting[first : first + GROUP]
-        found: dict[str | None, dict[str, Any]] = {row.id: {} for row in group}
-        for names in dict.fromkeys(tuple(row.fields) for row in group):
-            alike = [row for row in group if tuple(row.fields) == names]
-            results = extractor.read_many([row.text for row in alike], list(map(field, names)))
-            found |= {row.id: result.fields for row, result in zip(alike, results, strict=True)}
-        with file.open("a", encoding="utf-8") as out:
-            out.writelines(
-                json.dumps({"id": id_, "fields": own}) + "\n" for id_, own in found.items()
-            )
+    asks = (extractor.ask(row.text, list(map(benchmark.field, row.fields))) for row in waiting)
+    with file.open("a", encoding="utf-8") as out:
+        for row, result in zip(waiting, extractor.read_each(asks), strict=True):
+            judged = judge_results([row], [result], benchmark.match)
+            rated = [(one.confidence, one.right) for one in judged]
+            line = {"id": row.id, "fields": result.fields, "rated": rated}
+            print(json.dumps(line), file=out, flush=True)
 
 
-def score(
-    rows: Sequence[Row], answers: dict[str | None, dict[str, Any]], match: Match
-) -> tuple[float, float | None]:
-    given = [answers[row.id] for row in rows]
-    return f1_score(rows, given, match=match), false_share(rows, given)
+def score(rows: Sequence[Row], answers: Stored, match: Match) -> tuple[float | None, ...]:
+    given = [answers[row.id]["fields"] for row in rows]
+    confidence, right = np.array([pair for row in rows for pair in answers[row.id]["rated"]]).T
+    ece = calibration_error(confidence, right.astype(bool))
+    return f1_score(rows, given, match=match), false_share(rows, given), ece
 
 
-def _stored(file: Path) -> dict[str | None, dict[str, Any]]:
+def _stored(file: Path) -> Stored:
     lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
-    return {row["id"]: row["fields"] for row in map(json.loads, lines)}
+    return {row["id"]: row for row in map(json.loads, lines)}
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ CALIBRATION = ADAPTER.with_name("calibration.json")
 # Leaves room for the question within the 512 tokens on which T5 was trained.
 WINDOW = 448
 # The lean towards "absent". `python -m training.default.caution` shows what others would do.
-CAUTION = 1.0
+CAUTION = 1.5
 
 
 def load_default() -> Translator:
