@@ -32,8 +32,10 @@ class Values:
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
-            by_value = evidence.value is not None and (unique or evidence.start is None)
-            key = evidence.value if by_value else (evidence.start, evidence.end)
+            key: object = evidence.start, evidence.end
+            if evidence.value is not None and (unique or evidence.start is None):
+                # A name comes again in capitals, over a signature. In a code, case may matter.
+                key = evidence.value.casefold() if " " in evidence.value else evidence.value
             kept.setdefault(key, Made(evidence, answer))
         found = list(kept.values())
         if spec.options:

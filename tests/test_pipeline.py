@@ -34,6 +34,13 @@ def test_a_list_across_many_windows_keeps_its_order_and_its_real_repeats(reader)
     assert reader.extract(text, Field("code", "text", True, description=pattern)) == prices[:7]
 
 
+def test_a_list_names_a_name_once_in_any_case_but_keeps_codes_apart(reader):
+    text, pattern = "Anna Ben, ANNA BEN, xa, XA", r"\w+( \w+)?"
+    once = Field("a", many=True, description=pattern)
+    assert reader.extract(text, once) == ["Anna Ben", "xa", "XA"]
+    assert len(reader.extract(text, Field("a", many=True, unique=False, description=pattern))) == 4
+
+
 def test_a_quote_over_several_values_of_a_typed_list_gives_each(reader):
     field = Field("price", "amount", many=True, description="(?s).+")
     assert reader.extract("tea 1.20\nbun 0.90", field) == ["1.20", "0.90"]
