@@ -69,12 +69,13 @@ class CTranslate:
             [target[:-1] for target in targets],
             # Whatever follows the gold answer stands for the end of it.
             end_token=list(range(self.vocabulary.tokenizer.get_vocab_size())),
+            return_end_token=True,
             beam_size=1,
             max_batch_size=self.batch,
             max_input_length=0,
             max_decoding_length=1024,
         )
-        if [result.hypotheses[0] for result in results] != [target[:-1] for target in targets]:
+        if [one.hypotheses[0][:-1] for one in results] != [target[:-1] for target in targets]:
             raise RuntimeError("CTranslate2 wrote something other than the gold answer")
 
     def _pieces(self, text: str) -> list[str | None]:
