@@ -1,9 +1,11 @@
-"""Linear layers in 8-bit integers, on oneDNN. The weights are made on loading and never stored.
+"""Linear layers in 8-bit integers, on FBGEMM. The weights are made on loading and never stored.
 
 Each token has its own scale and integer sums are exact, so a token's result is the same, to the
-bit, in any batch.
+bit, in any batch. Torch's other int8 kernels, oneDNN's, pack the weights anew at every call on a
+CPU without VNNI, which makes a decoder's step three times as slow.
 """
 
+import warnings
 from functools import reduce
 
 import torch
@@ -17,12 +19,14 @@ _ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5
 # Every CPU takes this range, so that all are as accurate as the one measured.
 WEIGHT_RANGE = 64
 INPUT_RANGE, INPUT_ZERO = 127, 128
+_PRODUCT = "linear_with_input_q_dq_qweight_dq_output_fp32"
 
 
 def has_int8(device: torch.device) -> bool:
-    """oneDNN has fast integer kernels from AVX2 on."""
+    """FBGEMM has fast integer kernels from AVX2 on."""
     is_x86 = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
-    return is_x86 and torch.backends.mkldnn.is_available()
+    has_kernel = hasattr(torch.ops.quantized, _PRODUCT)
+    return is_x86 and has_kernel and torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
 def fits(inputs: int) -> bool:
@@ -36,34 +40,26 @@ class Int8Linear(nn.Module):
         super().__init__()
         # A few rows at a time stay in the processor's cache, and ask the system for no memory.
         parts = zip(*map(_quantised, weight.detach().split(128)), strict=True)
-        whole, self.scales, sums = map(torch.cat, parts)
-        # oneDNN takes unsigned inputs, and is quicker with their zero as a bias than as an option.
-        self.offsets = -INPUT_ZERO * sums * self.scales
-        self.zeros = torch.zeros(len(weight), dtype=torch.int64)
-        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        whole, scales = map(torch.cat, parts)
+        zeros = torch.zeros(len(weight), dtype=torch.int64)
+        # Torch means to drop its quantised tensors. `has_int8` then says no, and fp32 takes over.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*quantized tensor creation functions")
+            quantised = torch._make_per_channel_quantized_tensor(whole, scales.double(), zeros, 0)
+        self.packed = torch.ops.quantized.linear_prepack(quantised, None)
+        self.product = getattr(torch.ops.quantized, _PRODUCT).default
 
     def forward(self, states: Tensor) -> Tensor:
         """(tokens, inputs) to (tokens, outputs)."""
         rotated, scales = _rotated(states, INPUT_RANGE)
-        # oneDNN compiles a kernel for each number of rows, so they come in steps.
-        tokens, inputs = states.shape
-        step = 1 if tokens <= 4 else 4 if tokens <= 64 else 8
-        whole = torch.empty(-(-tokens // step) * step, inputs, dtype=torch.int8)
-        whole[:tokens] = rotated.div_(scales).round_()
-        # Casting to a signed byte is vectorised, and flipping its top bit adds the zero.
-        sums = torch.ops.onednn.qlinear_pointwise.default(
-            *(whole.view(torch.uint8).bitwise_xor_(INPUT_ZERO), 1.0, 0),
-            *(self.packed, self.scales, self.zeros, self.offsets),
-            *(1.0, 0, torch.float32, "none", [], ""),
-        )
-        return sums[:tokens].mul_(scales)
+        # The kernel rounds its input, at one scale for all tokens.
+        return self.product(rotated.div_(scales), 1.0, INPUT_ZERO, self.packed).mul_(scales)
 
 
-def _quantised(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The rows in whole numbers, and the scale and the sum of each."""
+def _quantised(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows in whole numbers, and the scale of each."""
     rotated, scales = _rotated(weight, WEIGHT_RANGE)
-    whole = rotated.div_(scales).round_()
-    return whole.to(torch.int8), scales[:, 0], whole.sum(1)
+    return rotated.div_(scales).round_().to(torch.int8), scales[:, 0]
 
 
 def _rotated(rows: Tensor, reach: int) -> tuple[Tensor, Tensor]:

@@ -123,6 +123,20 @@ class Past:
     positions: Tensor
     keys: list[KeyValues]
 
+    def compact(self) -> "Past":
+        """Without its void places, once they are enough to repay the copy."""
+        void = self.rows < 0
+        needed = int((~void).sum(1).max())
+        if 2 * needed > void.shape[1]:
+            return self
+        places = void.argsort(dim=1, stable=True)[:, :needed]
+        inputs = torch.arange(len(places), device=places.device)[:, None]
+        keys = [
+            (key[inputs, :, places].transpose(1, 2), value[inputs, :, places].transpose(1, 2))
+            for key, value in self.keys
+        ]
+        return Past(self.rows[inputs, places], self.positions[inputs, places], keys)
+
 
 class T5(nn.Module):
     # The type in which the decoder attends to itself, where it is not that of the projections.

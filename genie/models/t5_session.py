@@ -171,13 +171,14 @@ class T5Session:
         ]
 
     def _forget(self, feeds: Sequence[Feed]) -> None:
-        """Void the drafts that were refused."""
+        """Void the drafts that were refused, and the rows that have ended."""
         if self.past:
             keep = [1] * (len(self.readers) + 1)
             for feed in feeds:
                 keep[feed.row] = feed.position
             limits = torch.tensor(keep, device=self.device)[self.past.rows]
             self.past.rows = self.past.rows.masked_fill(self.past.positions >= limits, -1)
+            self.past = self.past.compact()
 
     def _keep(self, places: list[int]) -> None:
         """Drop the inputs whose rows have all ended."""
