@@ -19,13 +19,14 @@ _ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5
 # Every CPU takes this range, so that all are as accurate as the one measured.
 WEIGHT_RANGE = 64
 INPUT_RANGE, INPUT_ZERO = 127, 128
+_MAKER = "_make_per_channel_quantized_tensor"
 _PRODUCT = "linear_with_input_q_dq_qweight_dq_output_fp32"
 
 
 def has_int8(device: torch.device) -> bool:
     """FBGEMM has fast integer kernels from AVX2 on."""
     is_x86 = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
-    has_kernel = hasattr(torch.ops.quantized, _PRODUCT)
+    has_kernel = hasattr(torch.ops.quantized, _PRODUCT) and hasattr(torch, _MAKER)
     return is_x86 and has_kernel and torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
@@ -45,7 +46,7 @@ class Int8Linear(nn.Module):
         # Torch means to drop its quantised tensors. `has_int8` then says no, and fp32 takes over.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*quantized tensor creation functions")
-            quantised = torch._make_per_channel_quantized_tensor(whole, scales.double(), zeros, 0)
+            quantised = getattr(torch, _MAKER)(whole, scales.double(), zeros, 0)
         self.packed = torch.ops.quantized.linear_prepack(quantised, None)
         self.product = getattr(torch.ops.quantized, _PRODUCT).default
 

@@ -1,5 +1,6 @@
 """Turn a name into a model: the default, a Genie folder or Hub id, or a plain T5 checkpoint."""
 
+import gc
 from pathlib import Path
 from typing import get_args
 
@@ -30,7 +31,8 @@ def load_model(name: str | Path | None, device: str | None, dtype: Dtype | None 
     if dtype not in (None, *get_args(Dtype)):
         raise OptionError(f'dtype is one of {", ".join(get_args(Dtype))}; got "{dtype}".')
     chosen = choose_device(device)
-    if name is None or is_default(name):
+    is_adapted = name is None or is_default(name)
+    if name is None or is_adapted:
         trained = Trained("t5", load_default(), calibration=load_calibration())
     elif ((place := locate(name)) / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
@@ -40,6 +42,8 @@ def load_model(name: str | Path | None, device: str | None, dtype: Dtype | None 
     loaded = trained.model.network.to(chosen).eval().requires_grad_(False)
     if isinstance(loaded, T5Network):
         loaded.freeze(dtype)
+    if is_adapted:
+        gc.collect()  # The adapted layers are reference cycles, which hold the whole checkpoint.
     if trained.checker:
         trained.checker.network.to(chosen)
     # The linear ranker is a few look-ups, which gain nothing from an accelerator.
