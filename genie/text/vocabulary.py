@@ -48,7 +48,7 @@ class Vocabulary:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self._model = tokenizer.model
-        self._word_ids = lru_cache(maxsize=1 << 17)(self._look_up)
+        self._word_ids = lru_cache(maxsize=1 << 15)(self._look_up)
 
     def words(self, text: str) -> list[Word]:
         ids = self._word_ids
