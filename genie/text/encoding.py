@@ -31,6 +31,8 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
+        if codec.endswith(("-be", "-le")):  # with no byte order mark, only a zero byte spoke for it
+            raise _binary(name) from None
         if codec != "utf-8" or _UTF8_LETTER.search(data):
             raise _damaged(error, name) from None
         try:
