@@ -31,8 +31,7 @@ def load_model(name: str | Path | None, device: str | None, dtype: Dtype | None 
     if dtype not in (None, *get_args(Dtype)):
         raise OptionError(f'dtype is one of {", ".join(get_args(Dtype))}; got "{dtype}".')
     chosen = choose_device(device)
-    is_adapted = name is None or is_default(name)
-    if name is None or is_adapted:
+    if is_adapted := name is None or is_default(name):
         trained = Trained("t5", load_default(), calibration=load_calibration())
     elif ((place := locate(name)) / "config.json").is_file() and not (place / MANIFEST).exists():
         network, vocabulary = load_t5(str(name))
