@@ -13,9 +13,9 @@ from unittest.mock import patch
 import numpy as np
 
 import genie
+from genie.data import read_rows
 from genie.decoding.greedy import Decoded, Job, log_softmax, settle
 from genie.decoding.protocol import Decodable, Feed
-from genie.io import read_rows
 
 
 def beam_search(network: Decodable, jobs: Sequence[Job], width: int) -> list[Decoded]:
@@ -91,7 +91,7 @@ def main() -> None:
         return list(extractor.read_many(row.text for row in rows)), time.process_time() - started
 
     greedy, greedy_seconds = run()
-    with patch("genie.models.translator.decode", lambda n, j, _: beam_search(n, j, args.width)):
+    with patch("genie.models.seq2seq.decode", lambda n, j, _: beam_search(n, j, args.width)):
         beam, beam_seconds = run()
     first, second = genie.evaluate(rows, predictions={"greedy": greedy, "beam": beam}).models
     print(f"greedy F1 {first.f1:.1f}, beam F1 {second.f1:.1f}, {second.difference}")

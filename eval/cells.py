@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.metrics.answers import from_model
 from genie.metrics.matching import Match
 from training import mit_restaurant, rows, sgd, slavicner, sroie

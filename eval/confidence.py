@@ -12,18 +12,18 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from genie.claims import Ask, checked, claims_of
+from genie.confidence.calibration import Calibration
+from genie.data import read_rows
 from genie.errors import OptionError
-from genie.io import read_rows
 from genie.metrics.reliability import Flags, Floats, arrays, judge_results, measure
-from genie.store.loading import load_model
+from genie.models.loading import load_model
+from genie.pipeline.predictions import Request, checked, claims_of
+from genie.trainer.alignment import place
 from genie.trainer.calibrating import Calibrating
 from genie.trainer.calibrator import fit_calibration
+from genie.trainer.context import open_context
 from genie.trainer.job import Job
 from genie.trainer.options import TrainOptions
-from genie.trainer.placing import place
-from genie.trainer.site import open_site
-from genie.verification.calibration import Calibration
 
 HEAD = ("Confidence", "Held-out log loss", "ECE", "Coverage at 90%", "at 95%", "at 98%")
 
@@ -42,7 +42,7 @@ def main() -> None:
     placed = [place(row, options.conventions) for row in job.rows]
     with (
         tempfile.TemporaryDirectory() as work,
-        open_site(Path(work) / "model", "", options, time.monotonic()) as site,
+        open_context(Path(work) / "model", "", options, time.monotonic()) as site,
     ):
         calibrating = Calibrating(trained, placed, job.development, options.conventions, site)
         held_out = calibrating.read(job.development, share=1)
@@ -52,7 +52,9 @@ def main() -> None:
 
     gold, specs = read_rows(args.test), {spec.field.name: spec for spec in trained.specs}
     began = time.process_time()
-    found = list(claims_of(trained, (Ask(row.text, specs, options.conventions) for row in gold)))
+    found = list(
+        claims_of(trained, (Request(row.text, specs, options.conventions) for row in gold))
+    )
     extracted = time.process_time()
     found = checked(verified.checker, found)
     for claims in found:

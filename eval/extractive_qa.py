@@ -8,9 +8,9 @@ import torch
 
 from genie.models import prompts
 from genie.models.batching import batches
-from genie.models.padding import pad
-from genie.models.pretrained import load_transformer
-from genie.models.protocol import Answer, Lesson, Request, Target
+from genie.models.protocol import Answer, Example, Query, Target
+from genie.nn.padding import pad
+from genie.nn.pretrained import load_transformer
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
 from genie.text.vocabulary import EncoderVocabulary, Vocabulary
@@ -33,7 +33,7 @@ class ExtractiveQa:
         """Any field can be put as a question."""
 
     @torch.inference_mode()
-    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+    def answer(self, requests: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
         asked = [(passage, spec) for passage, specs in requests for spec in specs]
         sources = [
             (
@@ -56,9 +56,9 @@ class ExtractiveQa:
         remaining = iter(answers)
         return [list(islice(remaining, len(request.specs))) for request in requests]
 
-    def lessons(
+    def examples(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
-    ) -> Sequence[Lesson]:
+    ) -> Sequence[Example]:
         raise NotImplementedError("this baseline is only run")
 
     def settings(self) -> dict[str, Any]:

@@ -9,13 +9,13 @@ from pathlib import Path
 from tabulate import tabulate
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.metrics import f1_score
+from genie.normalize import Conventions
 from genie.rows import Row
-from genie.text.forms import Conventions
 from genie.text.sentences import sentence_spans
 from genie.text.words import overlap
-from genie.trainer.placing import place
+from genie.trainer.alignment import place
 
 LENGTHS = (20_000, 200_000, 2_000_000)
 

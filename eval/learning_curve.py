@@ -12,7 +12,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
 from training.sroie import sroie
 
 SIZES, MINUTES = (10, 50, 500), 15

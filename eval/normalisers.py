@@ -16,9 +16,9 @@ from typing import Any
 
 from tabulate import tabulate
 
-from genie.text.forms import KINDS, NUMERIC, Conventions, Normaliser
-from genie.text.forms.phrases import fold
-from genie.text.forms.vocabulary import LANGUAGES, phrases
+from genie.normalize import KINDS, NUMERIC, Conventions, Normaliser
+from genie.normalize.phrases import fold
+from genie.normalize.vocabulary import LANGUAGES, phrases
 
 RESULTS = Path(__file__).parent / "results" / "normalisers.json"
 LOCALES = {"English": "en_US", "Spanish": "es_ES", "Korean": "ko_KR"}

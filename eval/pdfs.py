@@ -13,11 +13,11 @@ import pypdfium2 as pdfium
 from tabulate import tabulate
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
+from genie.documents import limits
+from genie.documents.reading import read_document
 from genie.metrics import f1_score
 from genie.rows import fingerprint
-from genie.text.documents import read_document
-from genie.text.formats import limits
 
 
 def main() -> None:

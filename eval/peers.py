@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import torch
 
-from genie.models.padding import pad
-from genie.models.pretrained import load_transformer
-from genie.models.prompts import label
+from genie.nn.padding import pad
+from genie.nn.pretrained import load_transformer
 from genie.rows import Row, label_text
+from genie.schema import label
 from genie.text.vocabulary import END, Vocabulary
 
 
@@ -56,7 +56,7 @@ class CTranslate:
             converter.convert(str(folder), quantization="int8")
         self.vocabulary, self.batch = vocabulary, batch
         self.name = f"{ctranslate2.__version__}, {workers} × {threads} threads, batches of {batch}"
-        self.translator = ctranslate2.Translator(
+        self.translator = ctranslate2.Seq2SeqExtractor(
             str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
         )
 

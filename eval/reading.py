@@ -9,11 +9,11 @@ from pathlib import Path
 from tabulate import tabulate
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.metrics import f1_score
+from genie.models.loading import load_model
+from genie.normalize import Conventions
 from genie.rows import Row
-from genie.store.loading import load_model
-from genie.text.forms import Conventions
 
 
 def main() -> None:

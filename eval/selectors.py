@@ -9,15 +9,15 @@ from typing import get_args
 from tabulate import tabulate
 
 from genie.architectures import RankerKind
-from genie.io import read_rows
-from genie.trainer.inference import infer_specs
+from genie.data import read_rows
+from genie.trainer.alignment import place
+from genie.trainer.context import open_context
 from genie.trainer.job import Job
 from genie.trainer.marking import SplitRow
 from genie.trainer.options import TrainOptions
-from genie.trainer.placing import place
 from genie.trainer.recipes import prepare
+from genie.trainer.schema_inference import infer_specs
 from genie.trainer.selecting import fit_selector
-from genie.trainer.site import open_site
 from genie.trainer.thresholds import measure
 
 
@@ -41,7 +41,7 @@ def main() -> None:
         options = TrainOptions(selector=kind, minutes=args.minutes, quiet=True)
         with (
             tempfile.TemporaryDirectory() as scratch,
-            open_site(Path(scratch, "model"), kind, options, time.monotonic()) as site,
+            open_context(Path(scratch, "model"), kind, options, time.monotonic()) as site,
         ):
             model = prepare(options, job.rows, specs, site.device).model
             started = time.monotonic()

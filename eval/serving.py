@@ -23,7 +23,7 @@ import psutil
 from tabulate import tabulate
 
 import genie
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.server.intake import Limits
 
 TINY = str(Path(__file__).parent.parent / "tests" / "format1" / "t5")

@@ -11,14 +11,14 @@ from tabulate import tabulate
 from eval.peers import Call, CTranslate, Generate, by_field, records
 from eval.timing import medians, seconds
 from genie import Extractor, Field
-from genie.io import read_rows
-from genie.models.int8 import Int8Linear
+from genie.data import read_rows
+from genie.models.adapter import BASE
 from genie.models.prompts import question
-from genie.models.t5 import T5Shape
-from genie.models.t5_checkpoint import load_t5
+from genie.models.t5.checkpoint import load_t5
+from genie.models.t5.int8 import Int8Linear
+from genie.models.t5.network import T5Config
 from genie.rows import Row
 from genie.schema import FieldSpec
-from genie.store.adapter import BASE
 from genie.text.vocabulary import Vocabulary
 
 _PAGE = " ".join(
@@ -105,7 +105,7 @@ def single(extractor: Extractor, peer: Callable[[int, int, int], CTranslate], re
     print(tabulate(lines, head, "github", ("", "", "", ".0f", ".0f", ".2f")))
 
 
-def _floor(shape: T5Shape, vocabulary: Vocabulary, rows: Sequence[Row]) -> float:
+def _floor(shape: T5Config, vocabulary: Vocabulary, rows: Sequence[Row]) -> float:
     """The seconds for the linear layers alone, each token once, at the machine's int8 peak."""
     square = shape.width * shape.heads * shape.head_width
     feed = (2 + shape.gated) * shape.width * shape.feed_forward

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import genie
 from genie.cli.scores import print_scores
-from genie.io import read_summaries
+from genie.tasks.summarisation.rows import read_summaries
+from genie.tasks.summarisation.training import mark
 from genie.text.words import as_written
-from genie.trainer.summaries import mark
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from tabulate import tabulate
 
 from eval.timing import medians, seconds
 from genie import Extractor
-from genie.io import read_rows
+from genie.data import read_rows
 
 OPEN_FIELDS = [
     "total",

@@ -18,10 +18,10 @@ from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTraining
 import genie
 from eval.peers import by_field
 from eval.timing import seconds
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.metrics import f1_score
-from genie.models.hardware import has_bf16
-from genie.models.pretrained import load_transformer
+from genie.nn.hardware import has_bf16
+from genie.nn.pretrained import load_transformer
 from genie.rows import Row
 from genie.trainer.recipes import CPU_BASE
 from genie.trainer.split import hold_out

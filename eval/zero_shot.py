@@ -16,14 +16,14 @@ from tabulate import tabulate
 
 from eval.extractive_qa import ExtractiveQa
 from genie import Extractor, Field
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.metrics import f1_score
 from genie.metrics.matching import Match
 from genie.metrics.reliability import calibration_error, judge_results
+from genie.models.adapter import BASE
+from genie.models.folder import Trained
+from genie.normalize import Conventions
 from genie.rows import Row
-from genie.store.adapter import BASE
-from genie.store.folder import Trained
-from genie.text.forms import Conventions
 from training import kleister, mit_restaurant, sroie
 from training.default.held_out import false_share, held_out
 

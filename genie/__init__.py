@@ -13,20 +13,23 @@ from genie.errors import (
     TrainingError,
     UnsureValueError,
 )
-from genie.result import Evidence, Result, Sentence, Summary
+from genie.result import Box, Evidence, Result, Sentence, Summary
 from genie.schema import Field
 
 if TYPE_CHECKING:
+    from genie.documents import Document, read_document
     from genie.extractor import Extractor, extract
-    from genie.instances import to_instance
     from genie.metrics import evaluate
-    from genie.summarizer import Summarizer
+    from genie.pipeline.instances import to_instance
+    from genie.tasks.nli.verifier import Verifier
+    from genie.tasks.summarisation.summarizer import Summarizer
     from genie.trainer import train
-    from genie.verifier import Verifier
 
 __all__ = [
     "AmbiguousValueError",
+    "Box",
     "DataError",
+    "Document",
     "Evidence",
     "Extractor",
     "Field",
@@ -43,18 +46,21 @@ __all__ = [
     "Verifier",
     "evaluate",
     "extract",
+    "read_document",
     "to_instance",
     "train",
 ]
 
 # Imported on first use, so that `import genie` loads no torch.
 _HOMES = {
+    "Document": "genie.documents",
+    "read_document": "genie.documents",
     "Extractor": "genie.extractor",
     "extract": "genie.extractor",
-    "Summarizer": "genie.summarizer",
-    "Verifier": "genie.verifier",
+    "Summarizer": "genie.tasks.summarisation.summarizer",
+    "Verifier": "genie.tasks.nli.verifier",
     "evaluate": "genie.metrics",
-    "to_instance": "genie.instances",
+    "to_instance": "genie.pipeline.instances",
     "train": "genie.trainer",
 }
 

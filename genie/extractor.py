@@ -11,16 +11,16 @@ from typing import Any, TypedDict, Unpack, overload
 
 from genie.annotations import is_model
 from genie.architectures import Dtype
-from genie.asking import resolve, threshold_for
-from genie.claims import Ask, claims_of
+from genie.documents import DocumentLike, as_document
 from genie.errors import AmbiguousValueError, DataError, SchemaError, UnsureValueError
-from genie.instances import Instance, to_instance
+from genie.models.folder import Trained
+from genie.models.loading import DEFAULT, load_model
+from genie.normalize import Conventions
+from genie.pipeline.instances import Instance, to_instance
+from genie.pipeline.predictions import Request, claims_of
+from genie.pipeline.request import resolve, threshold_for
 from genie.result import Result, Value
 from genie.schema import Field, FieldsLike
-from genie.store.folder import Trained
-from genie.store.loading import DEFAULT, load_model
-from genie.text.documents import Document, text_of
-from genie.text.forms import Conventions
 
 Day = datetime.date | str
 
@@ -70,12 +70,14 @@ class Extractor:
         return cls(trained, str(name or DEFAULT), conventions, threshold)
 
     @overload
-    def extract(self, text: Document, field: str | Field, **context: Unpack[Context]) -> Value: ...
+    def extract(
+        self, text: DocumentLike, field: str | Field, **context: Unpack[Context]
+    ) -> Value: ...
     @overload
     def extract(
-        self, text: Document, field: type[Instance], **context: Unpack[Context]
+        self, text: DocumentLike, field: type[Instance], **context: Unpack[Context]
     ) -> Instance: ...
-    def extract(self, text: Document, field: Any, **context: Unpack[Context]) -> Any:
+    def extract(self, text: DocumentLike, field: Any, **context: Unpack[Context]) -> Any:
         """One field's value: a string, a list of strings, or None. For a Pydantic model, an
         instance of it. What a bare value could not show, an ambiguity or a doubt, is an error."""
         if not is_model(field) and not isinstance(field, str | Field):
@@ -92,7 +94,7 @@ class Extractor:
 
     def read(
         self,
-        text: Document,
+        text: DocumentLike,
         fields: FieldsLike | None = None,
         *,
         attention: bool = False,
@@ -104,7 +106,7 @@ class Extractor:
 
     def read_many(
         self,
-        texts: Iterable[Document],
+        texts: Iterable[DocumentLike],
         fields: FieldsLike | None = None,
         *,
         attention: bool = False,
@@ -114,31 +116,33 @@ class Extractor:
         if isinstance(texts, str | Path):
             raise DataError("`read_many` takes a list of texts. For one text, use `read`.")
         ask = self.ask("", fields, **context)
-        return self.read_each((replace(ask, text=text_of(t)) for t in texts), attention=attention)
+        return self.read_each(
+            (replace(ask, text=as_document(t).text) for t in texts), attention=attention
+        )
 
     def ask(
         self,
-        text: Document,
+        text: DocumentLike,
         fields: FieldsLike | None = None,
         *,
         locale: str | None = None,
         reference_date: Day | None = None,
         min_confidence: float | None = None,
         precision: float | None = None,
-    ) -> Ask:
+    ) -> Request:
         """Check one request for `read_each`, without running the model."""
         trained, own = self._trained, self._conventions
         specs = resolve(fields, trained.specs, trained.fixed)
         trained.model.check(list(specs.values()))
         threshold = threshold_for(min_confidence, precision, trained.calibration)
-        return Ask(
-            text_of(text),
+        return Request(
+            as_document(text).text,
             specs,
             Conventions(locale or own.locale, reference_date or own.reference_date),
             self.threshold if threshold is None else threshold,
         )
 
-    def read_each(self, asks: Iterable[Ask], *, attention: bool = False) -> Iterator[Result]:
+    def read_each(self, asks: Iterable[Request], *, attention: bool = False) -> Iterator[Result]:
         """As `read_many`, for requests that differ in their fields or options."""
         found = claims_of(self._trained, asks, attention)
         return (claims.result(self._trained.calibration) for claims in found)
@@ -149,10 +153,10 @@ _loading = threading.Lock()
 
 
 @overload
-def extract(text: Document, field: str | Field, **context: Unpack[Context]) -> Value: ...
+def extract(text: DocumentLike, field: str | Field, **context: Unpack[Context]) -> Value: ...
 @overload
-def extract(text: Document, field: type[Instance], **context: Unpack[Context]) -> Instance: ...
-def extract(text: Document, field: Any, **context: Unpack[Context]) -> Any:
+def extract(text: DocumentLike, field: type[Instance], **context: Unpack[Context]) -> Instance: ...
+def extract(text: DocumentLike, field: Any, **context: Unpack[Context]) -> Any:
     """`Extractor.extract` by the default model, which is loaded on the first call and kept."""
     with _loading:
         extractor = _load_once()

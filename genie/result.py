@@ -16,6 +16,16 @@ class Weight(NamedTuple):
     weight: float
 
 
+class Box(NamedTuple):
+    """A rectangle on a page, counted from 1, in shares of the upright page from its top left."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One value, and the words that it came from.
@@ -25,7 +35,8 @@ class Evidence:
     unit: the currency or unit beside a number, as written.
     readings: what an ambiguous value could be.
     attention: where the model looked, word by word; filled on request.
-    page: where the quote starts, from 1, in a text whose pages end in form feeds, as a PDF's do.
+    page: where the quote starts, from 1, in a document that has pages.
+    boxes: where the quote is printed, one for each of its lines, in a PDF or a scan.
     status: whether the confidence reaches the threshold; None where none was asked for.
     """
 
@@ -40,6 +51,7 @@ class Evidence:
     attention: tuple[Weight, ...] = field(default=(), repr=False)
     page: int | None = None
     status: Status | None = None
+    boxes: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,7 @@ class Result:
     share_read: the share of the text that the model read; below 1 where the rest was skipped.
     absent: for each field with no evidence, the confidence that the text does not have it.
     needs_review: the fields, absent ones too, that miss the threshold; None where none was asked.
+    unread: what the file holds that was not read.
     """
 
     fields: dict[str, Value]
@@ -56,6 +69,7 @@ class Result:
     share_read: float = 1.0
     absent: dict[str, float] = field(default_factory=dict)
     needs_review: list[str] | None = None
+    unread: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

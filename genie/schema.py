@@ -1,5 +1,6 @@
 """What to look for: a field's name, type and shape."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ MAX_FIELDS = 1000
 def name_key(name: str) -> str:
     """What is left of a name when case and spacing are ignored: `Due date` is `due_date`."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
+
+
+def label(name: str) -> str:
+    """`due_date` and `dueDate` as plain words."""
+    return " ".join(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", name).split()) or name
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -10,10 +10,10 @@ import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 import genie
+from genie.models.folder import Trained
 from genie.models.protocol import Answer
-from genie.models.t5_checkpoint import network_from
-from genie.store.folder import Trained
-from genie.text.forms import Conventions
+from genie.models.t5.checkpoint import network_from
+from genie.normalize import Conventions
 from genie.text.vocabulary import Vocabulary
 
 # For training/ and eval/, which are not installed. Last, so that an installed Genie comes first.

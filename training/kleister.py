@@ -8,7 +8,7 @@ column does not ask for, because GEval counts a value for such a key as wrong.
 from pathlib import Path
 from typing import Any
 
-from genie.io import read_rows
+from genie.data import read_rows
 from genie.rows import Row
 from training.rows import Rows, main
 

@@ -136,7 +136,9 @@ def main() -> None:
                 print(f"{file}, document {number} ({part[0]}): {error}")
     pages = sum(len(one.text) >= FULL_PAGE for one in samples)
     foreign = sum(one.language != "en" for one in samples)
-    print(f"{len(samples)} documents: {pages} full pages, {foreign} not in English; {faults} faults")
+    print(
+        f"{len(samples)} documents: {pages} full pages, {foreign} not in English; {faults} faults"
+    )
     sys.exit(bool(faults))
 
 

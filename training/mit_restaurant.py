@@ -6,7 +6,7 @@ Source: github.com/sz128/slot_filling_and_intent_detection_of_SLU, commit 40f334
 from pathlib import Path
 from typing import Any
 
-from genie.io.tagged import entities
+from genie.data.readers.tagged import entities
 from training.rows import Rows, main
 
 FIELDS = ("amenity", "cuisine", "dish", "hours", "location", "price", "rating", "restaurant name")

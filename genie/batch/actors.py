@@ -18,10 +18,10 @@ import ray
 
 from genie.batch.cluster import Pool
 from genie.batch.fingerprints import of_model
+from genie.documents.reading import chunks
 from genie.errors import GenieError, ModelError
 from genie.result import Result
 from genie.schema import Field
-from genie.text.documents import chunks
 
 PARCEL_CHARACTERS = 20_000
 # Parcels under way, for each worker and besides. Ray's own buffers hold a few back.

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
+from genie.data.inputs import Input
+from genie.documents.reading import file_hash
 from genie.errors import DataError
-from genie.io.inputs import Document
-from genie.text.documents import file_hash
 
 _MODEL_FILES = (".safetensors", ".json", ".model")
 
@@ -20,7 +20,7 @@ def digest(parts: Iterable[object]) -> str:
     return hashed.hexdigest()[:24]
 
 
-def of_document(document: Document) -> str:
+def of_document(document: Input) -> str:
     """This covers what `of_files` cannot see: pipes, the Hub, and the files that rows name."""
     return digest([(document.id, document.text, document.sha256, document.error is None)])
 
@@ -33,9 +33,9 @@ def of_model(name: str | None) -> str:
     """By content, so a copy is the same model. Call it after loading, which fills the cache."""
     from huggingface_hub import try_to_load_from_cache
 
-    from genie.store.adapter import ADAPTER, CALIBRATION
-    from genie.store.files import MANIFEST
-    from genie.store.loading import is_default
+    from genie.models.adapter import ADAPTER, CALIBRATION
+    from genie.models.loading import is_default
+    from genie.models.manifest import MANIFEST
 
     contents: list[object]
     if not name or is_default(name):

@@ -21,10 +21,10 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from genie.batch.fingerprints import of_document
+from genie.data.inputs import Input
+from genie.data.writers import Row, Writer
+from genie.documents.reading import file_hash
 from genie.errors import DataError
-from genie.io.inputs import Document
-from genie.io.writers import Row, Writer
-from genie.text.documents import file_hash
 
 LOCK, LEDGER, ROWS, DRAFTS, MADE = "lock", "ledger", "rows.jsonl", "drafts", "made"
 SYNC_SECONDS = 5
@@ -74,9 +74,7 @@ class Job:
             if _names(self._work) <= {LOCK}:
                 shutil.rmtree(self._work, ignore_errors=True)
 
-    def resume(
-        self, identity: Mapping[str, str], documents: Iterator[Document]
-    ) -> Iterator[Document]:
+    def resume(self, identity: Mapping[str, str], documents: Iterator[Input]) -> Iterator[Input]:
         """The documents that are still to do. Nothing is written yet.
 
         identity: a hash of each thing that must not change, under its name in a message.
@@ -136,7 +134,7 @@ class Job:
         for name in (LEDGER, ROWS, MADE):
             (self._work / name).unlink(missing_ok=True)
 
-    def add(self, document: Document, line: str, counts: Mapping[str, int]) -> None:
+    def add(self, document: Input, line: str, counts: Mapping[str, int]) -> None:
         row = f"{line}\n".encode(errors="backslashreplace")
         entry = _entry([of_document(document), zlib.crc32(row), counts])
         for file, content in zip(self._files, (entry, row), strict=True):

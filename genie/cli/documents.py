@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from genie.errors import DataError, OptionError
 
 if TYPE_CHECKING:
-    from genie.io.inputs import Document
+    from genie.data.inputs import Input
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -50,8 +50,8 @@ class Inputs:
 
     def __init__(self, args: argparse.Namespace) -> None:
         from genie.batch.job import work_folder
-        from genie.io.sources import files_read, find_sources, inode
-        from genie.io.writers import texts_folder
+        from genie.data.sources import files_read, find_sources, inode
+        from genie.data.writers import texts_folder
 
         self._texts, self._column = args.text, args.text_column
         names, out = args.inputs, out_file(args)
@@ -68,22 +68,22 @@ class Inputs:
             if place in map(inode, chain(files_read(self._sources, self._column), schema)):
                 raise DataError(f"{out} is also an input. Give --out another name.")
 
-    def documents(self) -> Iterator["Document"]:
+    def documents(self) -> Iterator["Input"]:
         """Raises if none can be read, so call it before loading a model."""
-        from genie.io.inputs import Document, read_inputs, readable
+        from genie.data.inputs import Input, read_inputs, readable
 
-        literal = [Document("--text", text) for text in self._texts]
+        literal = [Input("--text", text) for text in self._texts]
         return readable(chain(literal, read_inputs(self._sources, self._column)))
 
     def count(self) -> int | None:
-        from genie.io.inputs import count_inputs
+        from genie.data.inputs import count_inputs
 
         count = count_inputs(self._sources, self._column)
         return None if count is None else count + len(self._texts)
 
     def fingerprint(self) -> str:
         from genie.batch.fingerprints import digest, of_files
-        from genie.io.sources import files_read
+        from genie.data.sources import files_read
 
         files = of_files(files_read(self._sources, self._column))
         return digest([self._texts, self._column, files])

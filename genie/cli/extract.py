@@ -71,8 +71,8 @@ def run(args: argparse.Namespace) -> int:
     from genie.batch.cluster import check_ray
     from genie.cli.layouts import layout_for
     from genie.cli.results import Run
-    from genie.io import read_schema
-    from genie.text.forms import Conventions
+    from genie.data import read_schema
+    from genie.normalize import Conventions
 
     if args.ray:
         check_ray(args.ray, args.device)
@@ -106,13 +106,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _check_table(out: Path, fields: Sequence[Field], job: "Run[Result]") -> None:
     """Refuse now what would otherwise fail after the last document."""
-    from genie.io.writers import TABLES, WORKBOOK
-    from genie.io.writers.table import check_names
+    from genie.data.writers import TABLES, WORKBOOK
+    from genie.data.writers.table import check_names
 
     if out.suffix.lower() in TABLES:
         check_names([field.name for field in fields], out)
     if out.suffix.lower() == WORKBOOK:
-        from genie.io.writers.workbook import check_rows
+        from genie.data.writers.workbook import check_rows
 
         check_rows(job.inputs.count() or 0, out)
 

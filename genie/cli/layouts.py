@@ -9,11 +9,11 @@ from pathlib import Path
 from genie.cli.documents import out_file
 from genie.cli.results import Layout
 from genie.cli.views import print_fields
+from genie.data.datasets import JSON_LINES
+from genie.data.inputs import Input
+from genie.data.output import is_asked, kleister_line, result_line, result_row, takes_pairs
+from genie.data.writers import PAGES, WORKBOOK, texts_folder, writer_for
 from genie.errors import DataError
-from genie.io.data import JSON_LINES
-from genie.io.inputs import Document
-from genie.io.output import is_asked, kleister_line, result_line, result_row, takes_pairs
-from genie.io.writers import PAGES, WORKBOOK, texts_folder, writer_for
 from genie.result import Result
 
 _NOTES = {
@@ -37,7 +37,7 @@ def layout_for(args: argparse.Namespace) -> Layout[Result]:
             ".tsv, .xlsx, .parquet or .html."
         )
     if out.suffix.lower() in PAGES:
-        from genie.io.writers.page import page_line
+        from genie.data.writers.page import page_line
 
         return replace(lines, line=page_line, writer=writer)
     table = replace(lines, count=_count_table, writer=writer)
@@ -45,9 +45,9 @@ def layout_for(args: argparse.Namespace) -> Layout[Result]:
 
 
 def _for_workbook(table: Layout[Result], out: Path) -> Layout[Result]:
-    from genie.io.writers.workbook import fits, overlong
+    from genie.data.writers.workbook import fits, overlong
 
-    def count(document: Document, result: Result) -> Counter[str]:
+    def count(document: Input, result: Result) -> Counter[str]:
         is_long = document.path is None and not fits(document.text)
         return _count_table(document, result) + Counter(long=is_long)
 
@@ -61,7 +61,7 @@ def _for_workbook(table: Layout[Result], out: Path) -> Layout[Result]:
     )
 
 
-def _count(document: Document, result: Result) -> Counter[str]:
+def _count(document: Input, result: Result) -> Counter[str]:
     """An absent field that needs review counts as one value."""
     found = list(chain.from_iterable(result.evidence.values()))
     absent = sum(not result.evidence[name] for name in result.needs_review or ())
@@ -71,11 +71,11 @@ def _count(document: Document, result: Result) -> Counter[str]:
     )
 
 
-def _count_table(document: Document, result: Result) -> Counter[str]:
+def _count_table(document: Input, result: Result) -> Counter[str]:
     """A table has no place for the share that was read."""
     return _count(document, result) + Counter(skimmed=result.share_read < 1)
 
 
-def _count_pairs(document: Document, result: Result) -> Counter[str]:
+def _count_pairs(document: Input, result: Result) -> Counter[str]:
     unasked = sum(not is_asked(name, document) for name, value in result.fields.items() if value)
     return _count(document, result) + Counter(unasked=unasked)

@@ -16,9 +16,9 @@ from genie.batch.job import Job
 from genie.cli.documents import Inputs, out_file
 from genie.cli.progress import progress_bar
 from genie.cli.terminal import tell
-from genie.io.inputs import Document, paired
-from genie.io.output import check_writable
-from genie.io.writers import Writer
+from genie.data.inputs import Input, paired
+from genie.data.output import check_writable
+from genie.data.writers import Writer
 
 _ERRORS_TOLD = 10
 _FAILED = "failed"
@@ -36,12 +36,12 @@ class Layout(Generic[_Answer]):
     objection: why the file cannot hold an answer, if it cannot.
     """
 
-    line: Callable[[Document, _Answer | None, Path], str]
-    show: Callable[[Document, _Answer], None]
-    count: Callable[[Document, _Answer], Counter[str]] = lambda document, answer: Counter()
+    line: Callable[[Input, _Answer | None, Path], str]
+    show: Callable[[Input, _Answer], None]
+    count: Callable[[Input, _Answer], Counter[str]] = lambda document, answer: Counter()
     notes: Mapping[str, str] | None = None
     writer: Writer | None = None
-    objection: Callable[[Document, _Answer], str | None] = lambda document, answer: None
+    objection: Callable[[Input, _Answer], str | None] = lambda document, answer: None
 
 
 class Run(Generic[_Answer]):
@@ -55,7 +55,7 @@ class Run(Generic[_Answer]):
         self.inputs = Inputs(args)
         self._job = Job(out, layout.writer, args.overwrite) if out else None
         self._folder = out.parent if out else Path()
-        self._documents: Iterator[Document] = iter(())
+        self._documents: Iterator[Input] = iter(())
 
     @contextmanager
     def started(self) -> Iterator[None]:
@@ -105,11 +105,11 @@ class Run(Generic[_Answer]):
             tell(f"Wrote {_rows(rows)} to {job.out}.")
         return 1 if totals[_FAILED] else 0
 
-    def _objection(self, document: Document, answer: _Answer | None) -> str | None:
+    def _objection(self, document: Input, answer: _Answer | None) -> str | None:
         reason = None if answer is None else self._layout.objection(document, answer)
         return reason and f"{document.origin}: {reason}"
 
-    def _write(self, document: Document, answer: _Answer | None) -> Counter[str]:
+    def _write(self, document: Input, answer: _Answer | None) -> Counter[str]:
         layout, written = self._layout, document
         if objection := self._objection(document, answer):
             written, answer = replace(document, error=objection), None
@@ -124,8 +124,8 @@ class Run(Generic[_Answer]):
 
 
 def _up_to_first_answer(
-    answers: Iterator[tuple[Document, _Answer | None]],
-) -> list[tuple[Document, _Answer | None]]:
+    answers: Iterator[tuple[Input, _Answer | None]],
+) -> list[tuple[Input, _Answer | None]]:
     early = []
     for document, answer in answers:
         early.append((document, answer))

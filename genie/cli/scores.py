@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.table import Table
 
 from genie.cli.tables import new_table, plain
-from genie.metrics.rouge import MEASURES
 from genie.metrics.scores import ROUGE_RULE, Evaluation, NliEvaluation, RougeEvaluation
 from genie.metrics.summary import f1_figure, figure, heading, nli_summary, p_figure, summary
+from genie.tasks.summarisation.rouge import MEASURES
 
 
 def print_scores(evaluation: Evaluation | RougeEvaluation | NliEvaluation) -> None:

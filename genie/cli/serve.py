@@ -62,15 +62,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _app(args: argparse.Namespace, token: str | None) -> "FastAPI":
-    from genie.io import read_schema
-    from genie.io.output import check_writable
+    from genie.data import read_schema
+    from genie.data.output import check_writable
+    from genie.normalize import Conventions
     from genie.server.app import create_app
     from genie.server.intake import Limits
     from genie.server.review.desk import Desk
     from genie.server.review.labels import Labels
     from genie.server.review.proposals import read_results
     from genie.server.service import Service
-    from genie.text.forms import Conventions
 
     @cache
     def load() -> "Extractor":

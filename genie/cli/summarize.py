@@ -28,15 +28,15 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from genie.cli.results import Layout, Run
     from genie.cli.views import print_summary
-    from genie.io.data import JSON_LINES
-    from genie.io.output import summary_line
+    from genie.data.datasets import JSON_LINES
+    from genie.data.output import summary_line
 
     check_inputs(args)
     if (out := out_file(args)) and out.suffix.lower() not in JSON_LINES:
         raise DataError(f"{out}: summaries are JSON Lines. Give --out a name ending in .jsonl.")
     job = Run(args, Layout(summary_line, print_summary))
     with job.started():
-        from genie.summarizer import Summarizer
+        from genie.tasks.summarisation.summarizer import Summarizer
 
         summarizer = Summarizer.load(args.model, device=args.device)
         length = {"sentences": args.sentences, "tokens": args.tokens}

@@ -14,8 +14,8 @@ from genie.cli.terminal import inert, tell
 from genie.errors import DataError, OptionError
 
 if TYPE_CHECKING:
-    from genie.io.sentence_pairs import PairRow
-    from genie.verification.judgement import Judgement
+    from genie.tasks.nli.judgement import Judgement
+    from genie.tasks.nli.rows import PairRow
 
 _ERRORS_TOLD = 10
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         _check_out(out, args)
     rows, ahead = tee(_rows(args))
 
-    from genie.verifier import Verifier
+    from genie.tasks.nli.verifier import Verifier
 
     verifier = Verifier.load(args.model, device=args.device)
     judgements = verifier.verify_many((r.premise, r.hypothesis) for r in ahead if not r.error)
@@ -66,8 +66,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _rows(args: argparse.Namespace) -> Iterator["PairRow"]:
     """Raises if none can be read, so call it before loading a model."""
-    from genie.io.sentence_pairs import PairRow, read_pairs_to_judge
-    from genie.verification.judgement import checked_sentence
+    from genie.tasks.nli.judgement import checked_sentence
+    from genie.tasks.nli.rows import PairRow, read_pairs_to_judge
 
     in_place = {"premise": args.premise, "hypothesis": args.hypothesis}
     given = [checked_sentence(role, text) for role, text in in_place.items() if text is not None]
@@ -81,8 +81,8 @@ def _rows(args: argparse.Namespace) -> Iterator["PairRow"]:
 
 
 def _check_out(out: Path, args: argparse.Namespace) -> None:
-    from genie.io.data import JSON_LINES
-    from genie.io.output import check_writable
+    from genie.data.datasets import JSON_LINES
+    from genie.data.output import check_writable
 
     if out.suffix.lower() not in JSON_LINES:
         raise DataError(f"{out}: judgements are JSON Lines. Give --out a name ending in .jsonl.")
@@ -99,8 +99,8 @@ def _check_out(out: Path, args: argparse.Namespace) -> None:
 def _writer(
     out: Path | None, shows: bool
 ) -> Iterator[Callable[["PairRow", "Judgement | None"], object]]:
-    from genie.io.output import json_line
-    from genie.io.sentence_pairs import judged_row
+    from genie.data.output import json_line
+    from genie.tasks.nli.rows import judged_row
 
     if shows:
         yield _show

@@ -6,11 +6,11 @@ from rich.console import Console
 
 from genie.cli.tables import new_table, plain
 from genie.cli.terminal import inert
-from genie.io.inputs import Document
+from genie.data.inputs import Input
 from genie.result import Evidence, Result, Summary
 
 
-def print_fields(document: Document, result: Result) -> None:
+def print_fields(document: Input, result: Result) -> None:
     columns = ["value", "unit", "status", "confidence", "quote"]
     if any(entry.page for found in result.evidence.values() for entry in found):
         columns.append("page")
@@ -32,7 +32,7 @@ def print_fields(document: Document, result: Result) -> None:
         console.print(plain(f"Read {percent}% of the text; the selector skipped the rest."))
 
 
-def print_summary(document: Document, summary: Summary) -> None:
+def print_summary(document: Input, summary: Summary) -> None:
     """One sentence a line, whatever line breaks the document has."""
     _print_title(Console(), document)
     for sentence in summary.sentences:
@@ -40,7 +40,7 @@ def print_summary(document: Document, summary: Summary) -> None:
     print(flush=True)
 
 
-def _print_title(console: Console, document: Document) -> None:
+def _print_title(console: Console, document: Input) -> None:
     if document.origin != "--text":
         console.print(plain(document.title), style="bold")
 

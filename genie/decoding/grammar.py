@@ -36,14 +36,14 @@ class Markers:
 class Rules:
     """What one field allows. With options, nothing is quoted.
 
-    caution: what is added to the logit of giving no value at all.
+    null_bias: what is added to the logit of giving no value at all.
     """
 
     many: bool = False
     options: Sequence[Ids] = ()
     rewrites: bool = False
     generates: bool = False
-    caution: float = 0.0
+    null_bias: float = 0.0
 
 
 class Item(NamedTuple):

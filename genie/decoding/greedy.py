@@ -138,9 +138,9 @@ class _Row:
 
     def _write(self, candidates: Candidates, logits: Scores) -> int:
         decoded, grammar = self.decoded, self.job.grammar
-        if grammar.rules.caution and candidates and not decoded.tokens:
+        if grammar.rules.null_bias and candidates and not decoded.tokens:
             is_end = np.equal(candidates, grammar.markers.end)
-            logits = logits + np.float32(grammar.rules.caution) * is_end
+            logits = logits + np.float32(grammar.rules.null_bias) * is_end
         log_probs = log_softmax(logits)
         best = int(log_probs.argmax())
         token = best if candidates is None else candidates[best]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from genie.data import read_predictions
+from genie.data.cells import AMBIGUOUS, side_column
+from genie.data.names import find_name, listed
+from genie.data.output import quotes_in, result_keys
 from genie.errors import DataError, SchemaError
-from genie.io import read_predictions
-from genie.io.cells import AMBIGUOUS, side_column
-from genie.io.names import find_name, listed
-from genie.io.output import quotes_in, result_keys
 from genie.metrics.joining import join
 from genie.metrics.reliability import Rated, probability, rated
 from genie.metrics.systems import with_progress

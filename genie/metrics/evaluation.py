@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from genie.architectures import Dtype
+from genie.data import Data, read_rows, read_schema, respell
+from genie.data.names import listed
+from genie.data.readers.kleister import EXPECTED, holds_pairs, kleister_input
 from genie.errors import DataError, OptionError
-from genie.io import Data, read_rows, read_schema, respell
-from genie.io.kleister import EXPECTED, holds_pairs, kleister_input
-from genie.io.names import listed
 from genie.metrics.answers import Answers, from_model, from_predictions
 from genie.metrics.matching import Match, check_match
-from genie.metrics.nli_evaluation import evaluate_nli
 from genie.metrics.report import Section, check_report, section, write_report
-from genie.metrics.rouge_evaluation import evaluate_summaries
 from genie.metrics.scores import Evaluation
 from genie.metrics.systems import Named, distinct, named_models, named_predictions, rereadable
 from genie.metrics.tasks import scores_pairs, scores_summaries
 from genie.metrics.totals import Scored, compared, score_answers
+from genie.normalize import Conventions
 from genie.rows import Row
 from genie.schema import Field, FieldsLike
-from genie.text.forms import Conventions
+from genie.tasks.nli.evaluation import evaluate_nli
+from genie.tasks.summarisation.evaluation import evaluate_summaries
 
 
 def evaluate(

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from genie.data.names import listed
 from genie.errors import DataError
-from genie.io.names import listed
 from genie.rows import Row
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
+from genie.data.pairs import underscored
 from genie.errors import OptionError
-from genie.io.pairs import underscored
 from genie.result import Value
 from genie.rows import Label, Row, label_text
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 
 from genie.metrics.matching import Match, value_key
+from genie.normalize import Normaliser, kinds_of
 from genie.rows import Label, label_text
-from genie.text.forms import Normaliser, kinds_of
 
 Span = tuple[int, int]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from genie.data.output import check_writable
 from genie.errors import DataError
-from genie.io.output import check_writable
 from genie.metrics.answers import Answers
 from genie.metrics.excerpts import Mark, Piece, excerpt
 from genie.metrics.intervals import RESAMPLES

@@ -7,7 +7,7 @@ from typing import Any
 from genie.metrics.matching import RULES
 from genie.metrics.reliability import PRECISIONS, Reliability
 from genie.metrics.scores import Evaluation, ModelScore, NliEvaluation, NliScore, Score
-from genie.verification.judgement import RELATIONS
+from genie.tasks.nli.judgement import RELATIONS
 
 # Each row's title, and what gives its cell for a model.
 Measures = dict[str, Callable[[Any], object]]

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from genie.architectures import SUMMARISERS
+from genie.data import Data
 from genie.errors import OptionError
-from genie.io import Data
-from genie.io.sentence_pairs import holds_sentence_pairs
-from genie.io.summaries import SUMMARY, columns_of
 from genie.metrics.systems import Named
+from genie.tasks.nli.rows import holds_sentence_pairs
+from genie.tasks.summarisation.rows import SUMMARY, columns_of
 
 
 def scores_pairs(data: Data, models: Named, text_column: str | None) -> bool:
@@ -62,7 +62,7 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
     if not folder.is_dir():
         if SUMMARY not in columns_of(data, text_column):
             return False
-        from genie.store.loading import is_default, locate
+        from genie.models.loading import is_default, locate
 
         name = source if isinstance(source, str) else folder
         if is_default(name):

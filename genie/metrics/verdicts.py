@@ -9,9 +9,9 @@ from rapidfuzz.utils import default_process
 
 from genie.metrics.matching import Match, pair_up, text_key, value_key
 from genie.metrics.places import Span, locate, sources
+from genie.normalize import kinds_of
 from genie.result import Evidence
 from genie.rows import Label, Row, label_text
-from genie.text.forms import kinds_of
 
 Kind = Literal["correct", "missed", "invented", "wrong span", "wrong form"]
 ERROR_KINDS: dict[Kind, str] = {

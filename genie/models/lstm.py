@@ -21,14 +21,14 @@ from torch import Tensor, nn
 
 from genie.architectures import AttentionKind
 from genie.decoding.protocol import Feed, Scores
-from genie.models.bilstm import BiLstm
-from genie.models.hardware import device_of
-from genie.models.padding import pad
 from genie.models.sequences import Pairs, regroup
+from genie.nn.bilstm import BiLstm
+from genie.nn.hardware import device_of
+from genie.nn.padding import pad
 
 
 @dataclass(frozen=True)
-class LstmShape:
+class LstmConfig:
     vocabulary: int
     attention: AttentionKind = "dot"
     embedding: int = 96
@@ -60,7 +60,7 @@ class Step(NamedTuple):
 class LstmNetwork(nn.Module):
     bf16 = is_heavy = False
 
-    def __init__(self, shape: LstmShape) -> None:
+    def __init__(self, shape: LstmConfig) -> None:
         super().__init__()
         self.shape = shape
         self.embedding = nn.Embedding(shape.vocabulary, shape.embedding)
@@ -125,15 +125,15 @@ class LstmNetwork(nn.Module):
         mixed = (gate * logits.softmax(-1)).scatter_add(1, ids, (1 - gate) * step.weights)
         return (mixed + 1e-12).log()
 
-    def forward(self, lessons: Sequence[Pairs]) -> Tensor:
+    def forward(self, examples: Sequence[Pairs]) -> Tensor:
         """The mean loss of the target tokens."""
-        source = self.encode([lesson.source for lesson in lessons])
-        tokens = _grid([[pair.fed for pair in one.pairs] for one in lessons], source.ids.device)
+        source = self.encode([example.source for example in examples])
+        tokens = _grid([[pair.fed for pair in one.pairs] for one in examples], source.ids.device)
         steps = self.run(source, self.start(source, tokens.shape[1]), tokens)
         scored = [
             (index, row, place, token)
-            for index, lesson in enumerate(lessons)
-            for row, pair in enumerate(lesson.pairs)
+            for index, example in enumerate(examples)
+            for row, pair in enumerate(example.pairs)
             for place, token in enumerate(pair.target, len(pair.prompt) - 1)
         ]
         inputs, rows, places, wanted = torch.tensor(scored, device=tokens.device).T

@@ -1,10 +1,8 @@
 """The two ways of telling a sequence-to-sequence model which field to write."""
 
-import re
-
 from genie.architectures import Layout
 from genie.errors import SchemaError
-from genie.schema import FieldSpec
+from genie.schema import FieldSpec, label
 from genie.text.vocabulary import Ids, Vocabulary
 
 MAX_QUESTION_TOKENS = 1024
@@ -13,11 +11,6 @@ UNANSWERABLE = "unanswerable"
 _INSTRUCTION = (
     f'Read this and answer the question. If the question is unanswerable, say "{UNANSWERABLE}".'
 )
-
-
-def label(name: str) -> str:
-    """`due_date` and `dueDate` as plain words."""
-    return " ".join(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", name).split()) or name
 
 
 def option_words(spec: FieldSpec) -> tuple[str, ...]:

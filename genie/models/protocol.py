@@ -12,7 +12,7 @@ from genie.text.vocabulary import Vocabulary
 from genie.text.words import Span
 
 
-class Request(NamedTuple):
+class Query(NamedTuple):
     passage: Passage
     specs: Sequence[FieldSpec]
 
@@ -48,7 +48,7 @@ class Target(NamedTuple):
     written: str | None = None
 
 
-class Lesson(Protocol):
+class Example(Protocol):
     """One training example, in the form that its network takes."""
 
     @property
@@ -62,17 +62,17 @@ class Model(Protocol):
 
     @property
     def network(self) -> nn.Module:
-        """Called with a list of lessons, it gives their mean loss."""
+        """Called with a list of examples, it gives their mean loss."""
 
     def check(self, specs: Sequence[FieldSpec]) -> None:
         """Refuse now any field that `answer` would refuse."""
 
-    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+    def answer(self, requests: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
         """For each request, for each of its fields, the values found."""
 
-    def lessons(
+    def examples(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
-    ) -> Sequence[Lesson]:
+    ) -> Sequence[Example]:
         """Training examples for one passage. A field left out of `targets` is not labelled."""
 
     def settings(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Pair(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """A lesson: one encoder input, and the fields that read it.
+    """An example: one encoder input, and the fields that read it.
 
     offered: every token that the grammar can offer outside a spelling.
     """

@@ -13,18 +13,18 @@ from torch import Tensor, nn
 from genie.decoding.protocol import Scores
 from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.batching import batches
-from genie.models.bilstm import BiLstm
 from genie.models.crf import Crf
-from genie.models.hardware import device_of
-from genie.models.padding import Ragged, pad
-from genie.models.protocol import Answer, Request, Target
+from genie.models.protocol import Answer, Query, Target
+from genie.nn.bilstm import BiLstm
+from genie.nn.hardware import device_of
+from genie.nn.padding import Ragged, pad
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
 from genie.text.vocabulary import EncoderVocabulary, Ids, Vocabulary
 
 
 class Tagged(NamedTuple):
-    """A lesson. firsts: each word's first token; right: (words, tags), the tags that may be so."""
+    """An example. firsts: a word's first token; right: (words, tags), the tags that may be so."""
 
     ids: Ids
     firsts: Sequence[int]
@@ -61,10 +61,10 @@ class TaggerNetwork(nn.Module):
         firsts = [n * ids.shape[1] + first for n, (_, each) in enumerate(inputs) for first in each]
         return self.tags(states[firsts]).log_softmax(-1)
 
-    def forward(self, lessons: Sequence[Tagged]) -> Tensor:
-        log_probs = self.log_probs([(lesson.ids, lesson.firsts) for lesson in lessons])
-        right = torch.cat([lesson.right for lesson in lessons]).to(log_probs.device)
-        ragged = Ragged([len(lesson.firsts) for lesson in lessons], log_probs.device)
+    def forward(self, examples: Sequence[Tagged]) -> Tensor:
+        log_probs = self.log_probs([(example.ids, example.firsts) for example in examples])
+        right = torch.cat([example.right for example in examples]).to(log_probs.device)
+        ragged = Ragged([len(example.firsts) for example in examples], log_probs.device)
         chain = self.crf.loss(ragged.pad(log_probs), ragged.pad(right), ragged.mask)
         # Each word is also scored alone, which keeps its probabilities fit for a confidence.
         alone = -log_probs.masked_fill(~right, -torch.inf).logsumexp(-1).sum()
@@ -97,7 +97,7 @@ class Tagger:
         """It is only ever asked for its own fields."""
 
     @torch.inference_mode()
-    def answer(self, requests: Sequence[Request], attention: bool) -> list[list[list[Answer]]]:
+    def answer(self, requests: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
         inputs = [self._input(request.passage) for request in requests]
         answers: list[list[list[Answer]]] = [[] for _ in requests]
         for batch in batches([ids for ids, _ in inputs]):
@@ -107,7 +107,7 @@ class Tagger:
                 answers[index] = self._read(requests[index], own.numpy())
         return answers
 
-    def lessons(
+    def examples(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
     ) -> list[Tagged]:
         known = {
@@ -133,7 +133,7 @@ class Tagger:
         lengths = (len(word.ids) for word in passage.words[:-1])
         return (*before, *passage.ids, *after), list(accumulate(lengths, initial=len(before)))
 
-    def _read(self, request: Request, log_probs: Scores) -> list[list[Answer]]:
+    def _read(self, request: Query, log_probs: Scores) -> list[list[Answer]]:
         transitions = self.network.crf.transitions.detach().cpu().numpy()
         passage, tags = request.passage, best_tags(log_probs, transitions)
         found: dict[int, list[Answer]] = {}

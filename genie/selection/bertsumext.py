@@ -14,8 +14,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from genie.models.hardware import device_of
-from genie.models.padding import Ragged, pad
+from genie.nn.hardware import device_of
+from genie.nn.padding import Ragged, pad
 from genie.selection.neural import Run, SentenceNetwork
 
 

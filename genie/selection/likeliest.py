@@ -4,8 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from genie.models.prompts import label
-from genie.schema import Field
+from genie.schema import Field, label
 from genie.text.passages import Passage
 from genie.text.sentences import terms
 

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from genie.models.hardware import device_of
+from genie.nn.hardware import device_of
 from genie.selection.positions import POSITIONS, positions
 from genie.selection.protocol import Marked, Table
 from genie.text.sentences import encodable
@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
 
 class MarkedRun(NamedTuple):
-    """A lesson. labels, weights: (pieces, outputs)."""
+    """An example. labels, weights: (pieces, outputs)."""
 
     run: Run
     labels: Table
@@ -66,11 +66,11 @@ class SentenceNetwork(nn.Module):
         places = np.concatenate([positions(run.indices, run.total) for run in runs])
         return self.position(torch.from_numpy(places).to(device_of(self)))
 
-    def forward(self, lessons: Sequence[MarkedRun]) -> Tensor:
-        logits = self.logits([lesson.run for lesson in lessons])
+    def forward(self, examples: Sequence[MarkedRun]) -> Tensor:
+        logits = self.logits([example.run for example in examples])
         labels, weights = (
             torch.from_numpy(np.concatenate(tables)).to(logits.device)
-            for tables in ([one.labels for one in lessons], [one.weights for one in lessons])
+            for tables in ([one.labels for one in examples], [one.weights for one in examples])
         )
         return functional.binary_cross_entropy_with_logits(logits, labels, weights)
 
@@ -99,7 +99,7 @@ class NeuralRanker:
                 np.maximum.at(table, list(run.indices), own.numpy())
         return tables
 
-    def lessons(self, document: Marked) -> list[MarkedRun]:
+    def examples(self, document: Marked) -> list[MarkedRun]:
         return [
             MarkedRun(run, document.labels[list(run.indices)], document.weights[list(run.indices)])
             for run in self.runs(document.sentences)

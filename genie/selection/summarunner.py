@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from genie.models.bilstm import BiLstm
-from genie.models.hardware import device_of
-from genie.models.padding import Ragged, pad
+from genie.nn.bilstm import BiLstm
+from genie.nn.hardware import device_of
+from genie.nn.padding import Ragged, pad
 from genie.selection.neural import Run, SentenceNetwork
 
 RUN_TOKENS = 8192

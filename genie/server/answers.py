@@ -6,7 +6,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from genie.io.output import json_line
+from genie.data.output import json_line
 
 
 class Json(JSONResponse):

@@ -12,7 +12,7 @@ from genie.server.answers import busy
 from genie.server.intake import Limits
 
 if TYPE_CHECKING:
-    from genie.claims import Ask
+    from genie.pipeline.predictions import Request
 
 BATCH_TEXTS, BATCH_CHARACTERS = 32, 50_000
 # Clients that were just answered are about to ask again. They are given this share of the last
@@ -21,7 +21,7 @@ LINGER_SHARE, LINGER_MOST = 0.25, 0.05
 
 
 class Job(NamedTuple):
-    ask: "Ask"
+    ask: "Request"
     answer: Future[Result]
 
 
@@ -29,7 +29,7 @@ class Batcher:
     """Requests take turns, text by text, so that a large batch does not hold up a small one."""
 
     def __init__(
-        self, read_each: Callable[[Iterable["Ask"]], Iterator[Result]], limits: Limits
+        self, read_each: Callable[[Iterable["Request"]], Iterator[Result]], limits: Limits
     ) -> None:
         self._read_each, self._limits = read_each, limits
         self._requests: deque[deque[Job]] = deque()
@@ -43,7 +43,7 @@ class Batcher:
     def waiting(self) -> int:
         return self._texts
 
-    def submit(self, asks: Sequence["Ask"]) -> list[Future[Result]]:
+    def submit(self, asks: Sequence["Request"]) -> list[Future[Result]]:
         """Queue all of a request's texts, or none. One whose future is cancelled is not read."""
         jobs, limits = [Job(ask, Future()) for ask in asks], self._limits
         characters = sum(len(ask.text) for ask in asks)

@@ -8,11 +8,11 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from genie.data.readers.jsonl import parse_json
 from genie.errors import DataError, SchemaError
-from genie.io.jsonl import parse_json
 from genie.schema import Field, as_fields, suggestion
 
-Shape = TypeVar("Shape", bound=pydantic.BaseModel)
+NliConfig = TypeVar("NliConfig", bound=pydantic.BaseModel)
 Id = pydantic.StrictStr | pydantic.StrictInt | None
 # `listed_fields` checks these, with the messages that the library gives.
 Fields = pydantic.SkipValidation[list[str | Field] | dict[str, Any] | None]
@@ -87,7 +87,7 @@ def form_options(form: FormData) -> Options:
     return checked(Options, content | {"fields": fields or None})
 
 
-def checked(shape: type[Shape], content: object) -> Shape:
+def checked(shape: type[NliConfig], content: object) -> NliConfig:
     """`content` in a shape, or the first thing that is wrong with it."""
     try:
         return shape.model_validate(content)

@@ -8,16 +8,16 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
+from genie.documents.reading import read_document
 from genie.errors import OptionError
 from genie.server.access import is_loopback
-from genie.text.documents import read_document
 
 _MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
 
 
 def read_token(file: str | None) -> str | None:
     """The token, which is never an argument: other users can see a command line."""
-    token = read_document(Path(file)) if file else os.environ.get("GENIE_TOKEN") or None
+    token = read_document(Path(file)).text if file else os.environ.get("GENIE_TOKEN") or None
     if token is not None and not re.fullmatch(r"\s*[!-~]{16,}\s*", token):
         raise OptionError(
             f"{file or 'GENIE_TOKEN'}: a token is 16 or more ASCII characters, with no spaces. "

@@ -11,23 +11,23 @@ from typing import TYPE_CHECKING, Any
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import Request as HttpRequest
 
+from genie.data.datasets import DATA_SUFFIXES
+from genie.data.inputs import Input
+from genie.data.output import result_row
+from genie.documents.reading import as_document, read_stream
 from genie.errors import DataError, GenieError
-from genie.io.data import DATA_SUFFIXES
-from genie.io.inputs import Document
-from genie.io.output import result_row
 from genie.result import Result
 from genie.schema import Field
 from genie.server import bodies
 from genie.server.access import unexpected
 from genie.server.batcher import Batcher
 from genie.server.intake import Limits
-from genie.text.documents import read_stream, text_of
 
 if TYPE_CHECKING:
-    from genie.claims import Ask
     from genie.extractor import Extractor
+    from genie.pipeline.predictions import Request
 
 Row = dict[str, Any]
 
@@ -51,7 +51,7 @@ class Service:
         self._files.shutdown(wait=False, cancel_futures=True)
         self.batcher.close()
 
-    async def read(self, request: Request) -> tuple[list[Document], bodies.Options]:
+    async def read(self, request: HttpRequest) -> tuple[list[Input], bodies.Options]:
         """A request's documents and its options."""
         match bodies.media_type(request):
             case "application/json":
@@ -64,7 +64,7 @@ class Service:
             "or a file as multipart/form-data.",
         )
 
-    async def rows(self, documents: Sequence[Document], options: bodies.Options) -> list[Row]:
+    async def rows(self, documents: Sequence[Input], options: bodies.Options) -> list[Row]:
         """A row for each document. In a batch, one that fails gets a row with its error."""
         ask = await run_in_threadpool(self._ask, options)
         asks = [replace(ask, text=document.text) for document in documents if not document.error]
@@ -78,7 +78,7 @@ class Service:
             self._extractor = self._extractor or self._load()
             return self._extractor
 
-    def _ask(self, options: bodies.Options) -> "Ask":
+    def _ask(self, options: bodies.Options) -> "Request":
         fields = self.fields
         if options.fields is not None:
             named = bodies.listed_fields(options.fields, self.limits.fields)
@@ -93,11 +93,11 @@ class Service:
             precision=options.precision,
         )
 
-    def _from_json(self, body: bytes) -> tuple[list[Document], bodies.Options]:
+    def _from_json(self, body: bytes) -> tuple[list[Input], bodies.Options]:
         content, most = bodies.json_object(body), self.limits.batch
         if "texts" not in content:
             one = bodies.checked(bodies.One, content)
-            return [Document("the request", text_of(one.text), one.id)], one
+            return [Input("the request", as_document(one.text).text, one.id)], one
         if isinstance(content["texts"], list) and (count := len(content["texts"])) > most:
             raise HTTPException(
                 413, f"{count:,} texts is past the limit of {most:,}. Send them in parts."
@@ -105,7 +105,7 @@ class Service:
         batch = bodies.checked(bodies.Batch, content)
         return list(map(_document, batch.texts)), batch
 
-    async def _from_form(self, request: Request) -> tuple[list[Document], bodies.Options]:
+    async def _from_form(self, request: HttpRequest) -> tuple[list[Input], bodies.Options]:
         async with request.form(max_files=1) as form:
             file = form.get("file")
             if not isinstance(file, UploadFile):
@@ -117,18 +117,20 @@ class Service:
                     f'{name}: this is a data set, not a document. Send its texts as "texts", '
                     "or give it to `genie extract`."
                 )
-            text = await asyncio.wrap_future(self._files.submit(read_stream, file.file, name))
-        return [Document(name, text, name)], options
+            text = (
+                await asyncio.wrap_future(self._files.submit(read_stream, file.file, name))
+            ).text
+        return [Input(name, text, name)], options
 
 
-def _document(item: bodies.Text) -> Document:
+def _document(item: bodies.Text) -> Input:
     try:
-        return Document("the request", text_of(item.text), item.id)
+        return Input("the request", as_document(item.text).text, item.id)
     except DataError as error:
-        return Document("the request", id=item.id, error=str(error))
+        return Input("the request", id=item.id, error=str(error))
 
 
-def _row(document: Document, answer: Result | BaseException | None) -> Row:
+def _row(document: Input, answer: Result | BaseException | None) -> Row:
     if isinstance(answer, BaseException):
         problem = str(answer) if isinstance(answer, GenieError) else unexpected(answer)
         document, answer = replace(document, error=problem), None

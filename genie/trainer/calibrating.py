@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from genie.claims import Ask, Claims, checked, claims_of
+from genie.models.folder import Trained
+from genie.normalize import Conventions
+from genie.pipeline.predictions import Claims, Request, checked, claims_of
 from genie.rows import Row
-from genie.store.folder import Trained
-from genie.text.forms import Conventions
+from genie.trainer.alignment import PlacedRow
 from genie.trainer.calibrator import Case, cases_of, fit_calibration
 from genie.trainer.checking import fit_checker
+from genie.trainer.context import TrainingContext
 from genie.trainer.loop import in_time
-from genie.trainer.placing import PlacedRow
-from genie.trainer.site import Site
 
 FEWEST_ANSWERS = 50
 # With fewer held-out mistakes than this, no verifier could show that it helps.
@@ -32,7 +32,7 @@ class Calibrating:
     rows: Sequence[PlacedRow]
     development: Sequence[Row]
     conventions: Conventions
-    site: Site
+    site: TrainingContext
 
     def run(self) -> Trained:
         say = self.site.display.say
@@ -67,7 +67,7 @@ class Calibrating:
 
     def read(self, rows: Sequence[Row], share: float) -> list[Claims]:
         specs = {spec.field.name: spec for spec in self.trained.specs}
-        asks = [Ask(row.text, specs, self.conventions) for row in rows]
+        asks = [Request(row.text, specs, self.conventions) for row in rows]
         seconds = share * self.site.budget.seconds
         return in_time(asks, lambda some: list(claims_of(self.trained, some)), seconds)
 

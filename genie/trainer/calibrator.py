@@ -7,11 +7,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from genie.claims import Claims
+from genie.confidence.calibration import Calibration, Features, tally
 from genie.metrics.matching import Match
 from genie.metrics.reliability import judge_results
+from genie.pipeline.predictions import Claims
 from genie.rows import Row
-from genie.verification.calibration import Calibration, Signals, tally
 
 FOLDS = 10
 # The mean and the spread of each weight before any answer is seen. The rest are a field's own.
@@ -34,7 +34,7 @@ class Case(NamedTuple):
     """One held-out answer. row: which row gave it."""
 
     row: int
-    signals: Signals
+    signals: Features
     right: bool
 
 

@@ -3,10 +3,10 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from genie.store.folder import Trained
+from genie.models.folder import Trained
 from genie.trainer.checkpoint import Progress
+from genie.trainer.data_report import Survey
 from genie.trainer.options import TrainOptions
-from genie.trainer.survey import Survey
 
 
 def model_card(

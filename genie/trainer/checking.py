@@ -7,16 +7,16 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from genie.claims import Claims
+from genie.confidence.nli import NliConfig, NliNetwork, Pair, standardised
+from genie.confidence.verifier import CONTEXT, CONTRADICTED, ENTAILED, ValueVerifier
 from genie.models.protocol import Model
-from genie.text.forms import kinds_of
+from genie.normalize import kinds_of
+from genie.pipeline.predictions import Claims
+from genie.tasks.nli.training import nli_recipe
 from genie.text.words import Span, overlap, word_spans
-from genie.trainer.nli import nli_recipe
-from genie.trainer.placing import Placed, PlacedRow
-from genie.trainer.site import Site
+from genie.trainer.alignment import Placed, PlacedRow
+from genie.trainer.context import TrainingContext
 from genie.trainer.stream import Stream
-from genie.verification.checker import CONTEXT, CONTRADICTED, ENTAILED, Checker
-from genie.verification.nli import NliNetwork, Pair, Shape, standardised
 
 # Small enough to cost a hundredth of what the extractor does.
 EMBEDDING, WIDTH = 48, 64
@@ -25,12 +25,12 @@ MISTAKE_REPEATS = 3
 
 
 def fit_checker(
-    model: Model, rows: Sequence[PlacedRow], found: Sequence[Claims], site: Site
-) -> Checker:
+    model: Model, rows: Sequence[PlacedRow], found: Sequence[Claims], site: TrainingContext
+) -> ValueVerifier:
     """found: the extractor's answers on the first of the rows."""
     table = _word_vectors(model.network)
-    network = NliNetwork(Shape(len(table), table.shape[1], WIDTH, classes=2), table)
-    checker = Checker(network, model.vocabulary, list(found[0].ask.specs))
+    network = NliNetwork(NliConfig(len(table), table.shape[1], WIDTH, classes=2), table)
+    checker = ValueVerifier(network, model.vocabulary, list(found[0].ask.specs))
     mistakes = {id(row): list(_mistakes(row, own)) for row, own in zip(rows, found, strict=False)}
     site.fit(nli_recipe(checker, None), _Quotes(checker, rows, mistakes), score=None)
     return checker
@@ -57,7 +57,7 @@ class _Quotes(Stream[PlacedRow]):
 
     def __init__(
         self,
-        checker: Checker,
+        checker: ValueVerifier,
         rows: Sequence[PlacedRow],
         mistakes: Mapping[int, Sequence[tuple[str, Span]]],
     ) -> None:
@@ -67,7 +67,7 @@ class _Quotes(Stream[PlacedRow]):
     def epoch(self) -> Sequence[PlacedRow]:
         return self.rows
 
-    def lessons(self, item: PlacedRow) -> list[Pair]:
+    def examples(self, item: PlacedRow) -> list[Pair]:
         pair = partial(self.checker.pair, item.row.text)
         pairs = [pair(*one, CONTRADICTED) for one in self.mistakes.get(id(item), ())]
         pairs *= MISTAKE_REPEATS

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from genie.data.names import find_name, respell
 from genie.errors import DataError, SchemaError
-from genie.io.names import find_name, respell
-from genie.models.prompts import label
 from genie.rows import Row, label_text
-from genie.schema import Field, FieldSpec, as_fields, name_key, suggestion
+from genie.schema import Field, FieldSpec, as_fields, label, name_key, suggestion
 
 
 def fields_to_train(

@@ -10,26 +10,26 @@ from pathlib import Path
 from genie.errors import DataError, TrainingError
 from genie.extractor import Extractor
 from genie.metrics import f1_score
+from genie.models import folder
+from genie.models.folder import Trained
 from genie.rows import Row, fingerprint
 from genie.schema import Field
-from genie.store import folder
-from genie.store.folder import Trained
+from genie.trainer.alignment import PlacedRow, place
 from genie.trainer.calibrating import CALIBRATING_SHARE, Calibrating
 from genie.trainer.card import model_card
 from genie.trainer.checkpoint import Progress, check_free, digest
+from genie.trainer.context import TrainingContext, open_context
+from genie.trainer.data_report import survey
 from genie.trainer.dataset import conform, fields_to_train
 from genie.trainer.display import Display
-from genie.trainer.inference import infer_specs
-from genie.trainer.lessons import Curriculum
+from genie.trainer.examples import ExtractionDataset
 from genie.trainer.loop import Budget, in_time
 from genie.trainer.options import TrainOptions
-from genie.trainer.placing import PlacedRow, place
 from genie.trainer.recipes import merge_adapter, prepare
-from genie.trainer.run import Outcome
+from genie.trainer.run import TrainResult
+from genie.trainer.schema_inference import infer_specs
 from genie.trainer.selecting import fit_selector
-from genie.trainer.site import Site, open_site
 from genie.trainer.split import hold_out
-from genie.trainer.survey import survey
 
 # The share of the time for reading development rows whole, to see what the selector costs.
 TRIAL_SHARE = 0.02
@@ -64,13 +64,13 @@ class Job:
             conform(rows, fields), conform(development, fields), fields, options, fingerprints
         )
 
-    def run(self, out: Path, started: float) -> Outcome:
+    def run(self, out: Path, started: float) -> TrainResult:
         data = [(row.text, dict(row.fields)) for row in (*self.rows, *self.development)]
         job = digest(self.options, [self.fields, len(self.rows), *data])
-        with open_site(out, job, self.options, started) as site:
+        with open_context(out, job, self.options, started) as site:
             return self._train(site, out)
 
-    def _train(self, site: Site, out: Path) -> Outcome:
+    def _train(self, site: TrainingContext, out: Path) -> TrainResult:
         options = self.options
         placed = self._place([*self.rows, *self.development], site.budget)
         rows, development = placed[: len(self.rows)], placed[len(self.rows) :]
@@ -83,8 +83,8 @@ class Job:
         selection = fit_selector(rows, development, specs, model, options, site)
         if selection and options.arch == "t5":
             model.window = SELECTED_WINDOW
-        curriculum = Curriculum(model, rows, specs, str(options.seed), selection)
-        if not any(map(curriculum.lessons, rows)):
+        curriculum = ExtractionDataset(model, rows, specs, str(options.seed), selection)
+        if not any(map(curriculum.examples, rows)):
             raise DataError("no row can be trained on: their texts are empty, or lack the labels.")
         trained = Trained(
             options.arch,
@@ -110,7 +110,7 @@ class Job:
             folder.save(trained, out, model_card(options, recipe.base, data, progress, trained))
         f1 = progress.best_f1
         site.display.say(f"Saved {out}." + ("" if f1 is None else f" Development F1 {f1:.1f}."))
-        return Outcome(out, tuple(spec.field for spec in specs), f1, progress.epochs, data)
+        return TrainResult(out, tuple(spec.field for spec in specs), f1, progress.epochs, data)
 
     def _better_reading(
         self, trained: Trained, progress: Progress, seconds: float, display: Display

@@ -11,7 +11,7 @@ from accelerate import Accelerator
 from torch import Tensor
 
 from genie.errors import TrainingError
-from genie.models.hardware import autocast, device_of
+from genie.nn.hardware import autocast, device_of
 from genie.trainer.checkpoint import Progress, WorkFolder
 from genie.trainer.recipes import Recipe
 from genie.trainer.stream import Stream
@@ -91,7 +91,9 @@ class Loop:
         try:
             while progress.done < 1:
                 step_began = self._clock()
-                stream.thinning = recipe.thinning * min(max(4 * (0.9 - progress.done), 0), 1)
+                stream.line_dropout = recipe.line_dropout * min(
+                    max(4 * (0.9 - progress.done), 0), 1
+                )
                 batch, epochs = next(batches)
                 step_loss = self._step(wrapped, batch)
                 loss = step_loss if math.isnan(loss) else 0.9 * loss + 0.1 * step_loss

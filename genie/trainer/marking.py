@@ -11,7 +11,7 @@ from genie.selection.oracle import Place
 from genie.selection.protocol import Marked, Table
 from genie.text.sentences import sentence_spans
 from genie.text.words import Span
-from genie.trainer.placing import PlacedRow
+from genie.trainer.alignment import PlacedRow
 
 
 class SplitRow:

@@ -14,7 +14,7 @@ from genie.architectures import (
     RankerKind,
 )
 from genie.errors import OptionError
-from genie.text.forms import Conventions
+from genie.normalize import Conventions
 
 SelectorOption = Literal["auto", "none", RankerKind]
 _NAMES = {

@@ -1,4 +1,4 @@
-"""How the neural rankers start, and their lessons: the same for selecting and for summarising."""
+"""How the neural rankers start, and their examples: the same for selecting and for summarising."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from torch import nn
 
 from genie.errors import OptionError
-from genie.models.pretrained import load_encoder
+from genie.nn.pretrained import load_encoder
 from genie.selection.bertsumext import BertSumExt
 from genie.selection.neural import MarkedRun, NeuralRanker
 from genie.selection.protocol import Marked
@@ -22,7 +22,7 @@ VOCABULARY, WIDTH = 12_000, 128
 # For weights that start from nothing, and for the few that have far to go.
 RATE, POSITION_RATE = 2e-3, 1e-2
 RUN_TOKENS, STEPS = 320, 300
-# The chance that a run with no wanted sentence is a lesson. It then counts for the others too.
+# The chance that a run with no wanted sentence is an example. It then counts for the others too.
 IDLE_RUNS = 0.3
 
 
@@ -39,14 +39,14 @@ class MarkedStream(Stream[int]):
     def epoch(self) -> Sequence[int]:
         return range(self.count)
 
-    def lessons(self, item: int) -> list[MarkedRun]:
-        lessons = []
-        for lesson in self.ranker.lessons(self.marked(item)):
-            if lesson.labels.any():
-                lessons.append(lesson)
+    def examples(self, item: int) -> list[MarkedRun]:
+        examples = []
+        for example in self.ranker.examples(self.marked(item)):
+            if example.labels.any():
+                examples.append(example)
             elif self.random.random() < IDLE_RUNS:
-                lessons.append(lesson._replace(weights=lesson.weights / IDLE_RUNS))
-        return lessons
+                examples.append(example._replace(weights=example.weights / IDLE_RUNS))
+        return examples
 
 
 def prepare_ranker(

@@ -7,18 +7,18 @@ from typing import Any, Generic, Self, TypeVar
 import torch
 from torch import nn
 
-from genie.models.hardware import has_bf16
-from genie.models.lstm import LstmNetwork, LstmShape
-from genie.models.pretrained import load_encoder
+from genie.models.adapter import load_adapted
+from genie.models.loading import is_default
+from genie.models.lstm import LstmConfig, LstmNetwork
+from genie.models.manifest import Networked
 from genie.models.protocol import Model
-from genie.models.t5_checkpoint import load_t5
+from genie.models.seq2seq import Seq2SeqExtractor
+from genie.models.t5.checkpoint import load_t5
 from genie.models.tagger import bilstm_tagger, pretrained_tagger
-from genie.models.translator import Translator
+from genie.nn.hardware import has_bf16
+from genie.nn.pretrained import load_encoder
 from genie.rows import Row
 from genie.schema import FieldSpec
-from genie.store.adapter import load_adapted
-from genie.store.files import Networked
-from genie.store.loading import is_default
 from genie.trainer.options import SCRATCH, TrainOptions
 from genie.trainer.subwords import learn_vocabulary
 
@@ -54,7 +54,7 @@ class Recipe(Generic[Learner]):
     batch_tokens: int
     epochs: float
     steps: int
-    thinning: float = 0.0
+    line_dropout: float = 0.0
     bf16: bool = False
     spread: float = 0.0
     optimizer: Callable[[Groups], torch.optim.Optimizer] = adamw
@@ -112,7 +112,7 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
             for name, weight in network.named_parameters()
             if weight.requires_grad
         }
-    model = Translator(network, vocabulary, options.layout, WINDOW)
+    model = Seq2SeqExtractor(network, vocabulary, options.layout, WINDOW)
     return Recipe(
         model,
         base,
@@ -120,7 +120,7 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
         batch_tokens=1000,
         epochs=10,
         steps=120,
-        thinning=0.9,
+        line_dropout=0.9,
         bf16=has_bf16(device),
     )
 
@@ -128,10 +128,10 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
 def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Recipe[Model]:
     vocabulary = learn_vocabulary(rows, specs)
     attention = options.attention or "dot"
-    network = LstmNetwork(LstmShape(vocabulary.tokenizer.get_vocab_size(), attention))
-    model = Translator(network, vocabulary, options.layout, WINDOW)
+    network = LstmNetwork(LstmConfig(vocabulary.tokenizer.get_vocab_size(), attention))
+    model = Seq2SeqExtractor(network, vocabulary, options.layout, WINDOW)
     rates = even_rates(network, options.learning_rate or 5e-3)
-    return Recipe(model, None, rates, batch_tokens=1500, epochs=10, steps=1500, thinning=0.9)
+    return Recipe(model, None, rates, batch_tokens=1500, epochs=10, steps=1500, line_dropout=0.9)
 
 
 def _tagger(

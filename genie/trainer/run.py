@@ -6,18 +6,19 @@ from dataclasses import fields as dataclass_fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from genie.data import read_rows, read_schema
 from genie.errors import OptionError
-from genie.io import read_rows, read_schema, read_summaries
-from genie.io.sentence_pairs import read_labelled_pairs
 from genie.schema import Field, suggestion
+from genie.tasks.nli.rows import read_labelled_pairs
+from genie.tasks.summarisation.rows import read_summaries
 from genie.trainer.options import TrainOptions
 
 if TYPE_CHECKING:
-    from genie.trainer.survey import Survey
+    from genie.trainer.data_report import Survey
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrainResult:
     """What training made. It can stand for its folder: `Extractor.load(train(...))`.
 
     f1: on the development split, case and spaces ignored; None where there was none. For
@@ -37,7 +38,7 @@ class Outcome:
 
 def train(
     data: Any, out: str | Path, *, dev: Any = None, schema: Any = None, **options: Any
-) -> Outcome:
+) -> TrainResult:
     """Train a model on (text, values), (text, summary) or NLI rows, and write it to `out`.
 
     data, dev: a path, rows, or a `datasets.Dataset`. With no `dev`, some rows are held out.
@@ -56,14 +57,14 @@ def train(
         labelled = read_labelled_pairs(data)
         dev_labelled = None if dev is None else read_labelled_pairs(dev)
 
-        from genie.trainer.nli import train_nli
+        from genie.tasks.nli.training import train_nli
 
         return train_nli(labelled, dev_labelled, chosen, Path(out), started)
     if chosen.summarises:
         pairs = read_summaries(data, text_column=chosen.text_column)
         dev_pairs = None if dev is None else read_summaries(dev, text_column=chosen.text_column)
 
-        from genie.trainer.summaries import train_summariser
+        from genie.tasks.summarisation.training import train_summariser
 
         return train_summariser(pairs, dev_pairs, chosen, Path(out), started)
     rows = read_rows(data, text_column=chosen.text_column)

@@ -13,12 +13,12 @@ from genie.schema import FieldSpec
 from genie.selection.protocol import Marked, Ranker, Table
 from genie.selection.selector import Selector, union
 from genie.text.words import Span
+from genie.trainer.alignment import PlacedRow
+from genie.trainer.context import TrainingContext
 from genie.trainer.linear import LinearFit
 from genie.trainer.marking import SplitRow
 from genie.trainer.options import TrainOptions
-from genie.trainer.placing import PlacedRow
 from genie.trainer.rankers import MarkedStream, prepare_ranker
-from genie.trainer.site import Site
 from genie.trainer.thresholds import best_cut, measure, neglected_field
 
 FOLDS = 4
@@ -44,11 +44,11 @@ class Selection:
     selector: Selector
     guides: dict[int, Guide]
 
-    def sentences(self, row: PlacedRow, chance: random.Random, thinning: float) -> list[Span]:
+    def sentences(self, row: PlacedRow, chance: random.Random, line_dropout: float) -> list[Span]:
         """A row as the model will meet it, with its values, less a share of the idle sentences."""
         split, marked, scores, _ = self.guides[id(row)]
         kept = set(np.flatnonzero(marked.labels.any(1)).tolist())
-        share = thinning * chance.random() ** 0.5
+        share = line_dropout * chance.random() ** 0.5
         for index in union(self.selector.cuts, split.sentences, scores):
             if chance.random() >= share:
                 kept.add(index)
@@ -79,7 +79,7 @@ def fit_selector(
     specs: Sequence[FieldSpec],
     model: Model,
     options: TrainOptions,
-    site: Site,
+    site: TrainingContext,
 ) -> Selection | None:
     """A selector for rows that are longer than the model's window, if it serves."""
     if options.selector == "none" or options.layout != "read-once":
@@ -145,7 +145,9 @@ def _cross_validated(linear: LinearFit, marked: Sequence[Marked]) -> list[Table]
     return [scores[index] for index in indices]
 
 
-def _fit_neural(kind: str, marked: Sequence[Marked], options: TrainOptions, site: Site) -> Ranker:
+def _fit_neural(
+    kind: str, marked: Sequence[Marked], options: TrainOptions, site: TrainingContext
+) -> Ranker:
     texts = (sentence for document in marked for sentence in document.sentences)
     recipe = prepare_ranker(kind, texts, marked[0].labels.shape[1], options.for_selector())
     stream = MarkedStream(recipe.model, marked.__getitem__, len(marked), str(options.seed))

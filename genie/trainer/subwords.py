@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
-from genie.models.prompts import label
 from genie.rows import Row, label_text
-from genie.schema import FieldSpec
+from genie.schema import FieldSpec, label
 from genie.text.vocabulary import END, LINE_BREAK, SPACE, START, UNKNOWN, Vocabulary, shown_words
 
 SIZE, ALPHABET = 4000, 2000

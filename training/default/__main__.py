@@ -8,13 +8,13 @@ from typing import NamedTuple
 import torch
 from safetensors.torch import load_file
 
-from genie.models.hardware import has_bf16
-from genie.models.t5_checkpoint import load_t5
-from genie.models.translator import Translator
-from genie.store.adapter import BASE, WINDOW, lora_layers, save_adapter
+from genie.models.adapter import BASE, WINDOW, lora_layers, save_adapter
+from genie.models.seq2seq import Seq2SeqExtractor
+from genie.models.t5.checkpoint import load_t5
+from genie.nn.hardware import has_bf16
+from genie.trainer.context import open_context
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe, add_adapter, even_rates
-from genie.trainer.site import open_site
 from training.default.mixture import EPOCH, PAGES, SOURCES, Mixture, Source
 
 RANK, BATCH_TOKENS = 8, 900
@@ -63,7 +63,7 @@ def train(
     stage: Stage, start: Path | None, file: Path, minutes: float, args: argparse.Namespace
 ) -> None:
     job = repr((stage[:4], args.base, args.without))
-    with open_site(file, job, TrainOptions(minutes=minutes), time.monotonic()) as site:
+    with open_context(file, job, TrainOptions(minutes=minutes), time.monotonic()) as site:
         network, vocabulary = load_t5(args.base)
         # The encoder's lowest third stays as it is, which saves its backward pass.
         layers = network.shape.encoder_layers
@@ -71,7 +71,7 @@ def train(
         add_adapter(network, RANK, rf"encoder\.({upper})\.|decoder")
         if start:
             _go_on_from(start, network)
-        model = Translator(network, vocabulary, "per-field", WINDOW)
+        model = Seq2SeqExtractor(network, vocabulary, "per-field", WINDOW)
         rates, bf16 = even_rates(network, stage.learning_rate), has_bf16(site.device)
         recipe = Recipe(model, args.base, rates, BATCH_TOKENS, stage.examples / EPOCH, 1, bf16=bf16)
         sources = {n: source for n, source in stage.sources.items() if n not in args.without}

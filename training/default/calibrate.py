@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from genie.claims import Ask, claims_of
+from genie.confidence.calibration import Calibration
+from genie.models.adapter import CALIBRATION
+from genie.models.loading import load_model
+from genie.normalize import Conventions
+from genie.pipeline.predictions import Request, claims_of
 from genie.schema import Field, FieldSpec
-from genie.store.adapter import CALIBRATION
-from genie.store.loading import load_model
-from genie.text.forms import Conventions
 from genie.trainer.calibrator import cases_of, fit_calibration
-from genie.verification.calibration import Calibration
 from training.default.held_out import held_out
 
 
@@ -23,7 +23,9 @@ def main() -> None:
 
     rows = [row for own in held_out(args.corpora, "dev").values() for row in own]
     asks = (
-        Ask(row.text, {name: FieldSpec(Field(name, "text")) for name in row.fields}, Conventions())
+        Request(
+            row.text, {name: FieldSpec(Field(name, "text")) for name in row.fields}, Conventions()
+        )
         for row in rows
     )
     cases = cases_of(rows, list(claims_of(load_model(None, None), asks)), "loose")

@@ -9,11 +9,11 @@ from tabulate import tabulate
 
 from genie.decoding.greedy import decode
 from genie.metrics import f1_score
-from genie.models.protocol import Request
-from genie.models.translator import Translator
+from genie.models.adapter import ADAPTER, WINDOW, load_adapted
+from genie.models.protocol import Query
+from genie.models.seq2seq import Seq2SeqExtractor
 from genie.rows import Row
 from genie.schema import Field, FieldSpec
-from genie.store.adapter import ADAPTER, WINDOW, load_adapted
 from genie.text.passages import Passage
 from training.default.held_out import false_share, held_out
 
@@ -32,20 +32,20 @@ def main() -> None:
 
     network, vocabulary = load_adapted(args.adapter, merged=False)
     network.freeze(None)
-    model = Translator(network, vocabulary, "per-field", WINDOW)
+    model = Seq2SeqExtractor(network, vocabulary, "per-field", WINDOW)
     lines = []
     for source, every in held_out(args.corpora, "dev").items():
         rows = every[:: args.every]
         leads = [_leads(model, row) for row in rows]
-        lines += [(source, caution, *_score(rows, leads, caution)) for caution in CAUTIONS]
+        lines += [(source, null_bias, *_score(rows, leads, null_bias)) for null_bias in CAUTIONS]
     head = ("Source", "Caution", "F1", "Absent fields given a value, %")
     print(tabulate(lines, head, tablefmt="github", floatfmt=".1f"))
 
 
 @torch.inference_mode()
-def _leads(model: Translator, row: Row) -> Leads:
+def _leads(model: Seq2SeqExtractor, row: Row) -> Leads:
     passage = Passage(row.text, model.vocabulary.words(row.text))
-    asked = list(model.jobs(Request(passage, [FieldSpec(Field(name)) for name in row.fields])))
+    asked = list(model.jobs(Query(passage, [FieldSpec(Field(name)) for name in row.fields])))
     decoded = decode(model.network, [job for _, job in asked], noise=0)
     return {
         spec.field.name: (row.text[slice(*answer.span)], own.log_probs[0] - own.closings[0])
@@ -55,9 +55,9 @@ def _leads(model: Translator, row: Row) -> Leads:
     }
 
 
-def _score(rows: Sequence[Row], leads: Sequence[Leads], caution: float) -> tuple[float, float]:
+def _score(rows: Sequence[Row], leads: Sequence[Leads], null_bias: float) -> tuple[float, float]:
     given = [
-        {name: quote for name, (quote, lead) in own.items() if lead > caution} for own in leads
+        {name: quote for name, (quote, lead) in own.items() if lead > null_bias} for own in leads
     ]
     return f1_score(rows, given), false_share(rows, given) or 0
 

@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from genie.models.protocol import Lesson, Model, Target
+from genie.models.protocol import Example, Model, Target
 from genie.schema import Field, FieldSpec
 from genie.text.passages import Passage
 from genie.trainer.stream import Stream
@@ -80,7 +80,7 @@ class Mixture(Stream[str]):
         lists = round(self.lists * EPOCH)
         return [*self._draw(self._shares, EPOCH - lists), *[LIST] * lists]
 
-    def lessons(self, item: str) -> Sequence[Lesson]:
+    def examples(self, item: str) -> Sequence[Example]:
         [name] = self._draw(self._list_shares, 1) if item == LIST else [item]
         source = self.sources[name]
         if name not in self._samples:
@@ -96,20 +96,20 @@ class Mixture(Stream[str]):
             ]:
                 rare = [slot.many or (present and slot.choices) for slot in slots]
                 [slot] = self.random.choices(slots, [RARE_WEIGHT if one else 1 for one in rare])
-                return self._lessons(sample.text, slot, self.random.random() < source.as_list)
+                return self._examples(sample.text, slot, self.random.random() < source.as_list)
         return []
 
     def _draw(self, shares: dict[str, float], count: int) -> list[str]:
         return self.random.choices(list(shares), list(shares.values()), k=count)
 
-    def _lessons(self, text: str, slot: Slot, as_list: bool) -> Sequence[Lesson]:
+    def _examples(self, text: str, slot: Slot, as_list: bool) -> Sequence[Example]:
         passage = Passage(text, self.model.vocabulary.words(text))
         places = [passage.locate(span) for span in slot.spans]
         quotes = [Target([quote]) for place in places if place and (quote := passage.trim(*place))]
         if len(quotes) < len(places) or len(passage.ids) > self.model.window:
             return []
         targets = [Target((), option) for option in slot.chosen] if slot.choices else quotes
-        return self.model.lessons(passage, {FieldSpec(self._field(slot, as_list)): targets})
+        return self.model.examples(passage, {FieldSpec(self._field(slot, as_list)): targets})
 
     def _field(self, slot: Slot, as_list: bool) -> Field:
         """The slot as a user might ask for it. The prompt reads `due_date` as `due date` anyway."""

@@ -8,8 +8,9 @@ from typing import Any
 import pydantic
 from starlette.exceptions import HTTPException
 
+from genie.data.names import find_name, listed
 from genie.errors import DataError
-from genie.io.names import find_name, listed
+from genie.normalize import KINDS, Conventions, Normaliser
 from genie.schema import Field, FieldSpec, name_key
 from genie.server.review.labels import Decision, Labelled, Labels, Mark
 from genie.server.review.proposals import (
@@ -20,7 +21,6 @@ from genie.server.review.proposals import (
     proposals_in,
     text_key,
 )
-from genie.text.forms import KINDS, Conventions, Normaliser
 from genie.text.words import as_written
 
 View = dict[str, Any]

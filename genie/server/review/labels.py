@@ -12,11 +12,11 @@ from typing import NamedTuple
 import pydantic
 from filelock import FileLock
 
+from genie.data.datasets import JSON_LINES
+from genie.data.names import find_name
+from genie.data.output import check_writable, json_line
+from genie.data.readers.jsonl import read_jsonl
 from genie.errors import DataError
-from genie.io.data import JSON_LINES
-from genie.io.jsonl import read_jsonl
-from genie.io.names import find_name
-from genie.io.output import check_writable, json_line
 from genie.result import Value
 from genie.server.bodies import Id, checked
 

@@ -10,16 +10,16 @@ from typing import Any
 
 import pydantic
 
+from genie.data.datasets import JSON_LINES
+from genie.data.output import quotes_in
+from genie.data.readers.jsonl import read_jsonl
+from genie.data.readers.lines import Record
+from genie.data.records import Parts
 from genie.errors import DataError
-from genie.io.data import JSON_LINES
-from genie.io.jsonl import read_jsonl
-from genie.io.lines import Record
-from genie.io.output import quotes_in
-from genie.io.records import Parts
+from genie.normalize import kinds_of
 from genie.result import Value
 from genie.schema import Field
 from genie.server.bodies import Id, checked
-from genie.text.forms import kinds_of
 
 
 class Entry(pydantic.BaseModel, title="Evidence", allow_inf_nan=False):

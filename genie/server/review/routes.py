@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from genie.server.answers import Json
-from genie.server.bodies import Fields, Shape, checked, json_object, listed_fields, media_type
+from genie.server.bodies import Fields, NliConfig, checked, json_object, listed_fields, media_type
 from genie.server.intake import Intake, Limits
 from genie.server.review.desk import Desk, Item, View
 from genie.server.review.proposals import Extracted
@@ -44,7 +44,9 @@ def review_routes(desk: Desk, limits: Limits) -> APIRouter:
     router, turn = APIRouter(prefix="/review"), threading.Lock()
     intake = Intake(limits)  # its own, so that a busy model keeps no decision from being saved
 
-    def route(shape: type[Shape], act: Callable[[Shape], View]) -> Callable[..., Awaitable[Json]]:
+    def route(
+        shape: type[NliConfig], act: Callable[[NliConfig], View]
+    ) -> Callable[..., Awaitable[Json]]:
         def answer(body: bytes) -> Json:
             asked = checked(shape, json_object(body))
             try:

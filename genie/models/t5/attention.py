@@ -1,0 +1,77 @@
+"""Encoded inputs as T5's decoder attends to them: padded into one batch, or each apart."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from genie.nn.padding import Ragged
+
+# Finite, so that a padding position, which may attend to nothing, gives no NaN.
+MASKED = -1e9
+# A matrix product of fewer rows than this takes another kernel, which sums in another order.
+QUERY_STEP = 4
+
+KeyValues = tuple[Tensor, Tensor]
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None = None) -> Tensor:
+    """All (batch, heads, length, head_width). T5 does not scale its scores."""
+    return functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
+
+
+def padding_bias(ragged: Ragged) -> Tensor:
+    """(batch, 1, 1, length)."""
+    return torch.where(ragged.mask, 0.0, MASKED)[:, None, None]
+
+
+class Memory(Protocol):
+    def attend(self, depth: int, query: Tensor, lengths: Sequence[int]) -> Tensor:
+        """query: (batch, heads, length, head_width), of which each input has `lengths` places."""
+
+    def keep(self, places: list[int]) -> None:
+        """Drop the other inputs."""
+
+
+class PaddedMemory:
+    """One kernel for all inputs, as training and accelerators want it.
+
+    keys: a pair for each layer, (batch, heads, source, head_width).
+    looks: if a list, each layer's mean attention, (batch, length, source), is added to it.
+    """
+
+    def __init__(self, keys: list[KeyValues], ragged: Ragged) -> None:
+        self.keys, self.bias = keys, padding_bias(ragged)
+        self.looks: list[Tensor] | None = None
+
+    def attend(self, depth: int, query: Tensor, lengths: Sequence[int]) -> Tensor:
+        key, value = self.keys[depth]
+        if self.looks is not None:
+            self.looks.append((query @ key.mT + self.bias).float().softmax(-1).mean(1))
+        return attend(query, key, value, self.bias)
+
+    def keep(self, places: list[int]) -> None:
+        self.keys = [(key[places], value[places]) for key, value in self.keys]
+        self.bias = self.bias[places]
+
+
+class SeparateMemory:
+    """For decoding on a CPU: no padding is read, and no input's sums depend on another's.
+
+    inputs: for each input, a pair for each layer, (1, heads, source, head_width).
+    """
+
+    def __init__(self, inputs: list[list[KeyValues]]) -> None:
+        self.inputs = inputs
+
+    def attend(self, depth: int, query: Tensor, lengths: Sequence[int]) -> Tensor:
+        mixed = torch.zeros_like(query)
+        for place, (keys, length) in enumerate(zip(self.inputs, lengths, strict=True)):
+            own = slice(place, place + 1), slice(None), slice(-(-length // QUERY_STEP) * QUERY_STEP)
+            mixed[own] = attend(query[own], *keys[depth])
+        return mixed
+
+    def keep(self, places: list[int]) -> None:
+        self.inputs = [self.inputs[place] for place in places]

@@ -1,0 +1,221 @@
+"""T5 as a network that Genie trains and decodes with."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import groupby, islice
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from genie.architectures import Dtype
+from genie.decoding.protocol import Feed, Scores
+from genie.errors import OptionError
+from genie.models.sequences import Pairs, regroup
+from genie.models.t5.attention import QUERY_STEP, Memory, PaddedMemory, SeparateMemory
+from genie.models.t5.int8 import Int8Linear, fits, has_int8
+from genie.models.t5.network import T5, Past, Sublayer, T5Config
+from genie.nn.hardware import autocast, device_of, has_bf16
+from genie.nn.padding import Ragged
+
+# On a CPU, an input is encoded beside those whose lengths round up to the same multiple of this.
+LENGTH_STEP = 8
+# About as many tokens go through the encoder at once as keep its work in the processor's cache.
+CACHED_TOKENS = 256
+# Elsewhere a kernel for each input would cost more than its padding does.
+READS_APART = ("cpu",)
+
+
+class T5Network(T5):
+    bf16 = int8 = False
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its time goes on arithmetic. If not, neither int8 nor workers speed it up."""
+        return self.shape.width >= 256
+
+    @classmethod
+    def blank(cls, shape: T5Config) -> Self:
+        """With no weights yet, ready to be given them."""
+        with torch.device("meta"):
+            return cls(shape)
+
+    def forward(self, examples: Sequence[Pairs]) -> Tensor:
+        """The mean loss of the target tokens."""
+        rows = [
+            [(row, 0, pair.fed) for row, pair in enumerate(example.pairs)] for example in examples
+        ]
+        device = device_of(self)
+        fed, ragged, places = _pack(rows, device)
+        states, _ = self.decode(fed, ragged, self.read([example.source for example in examples]))
+        pairs = [pair for example in examples for pair in example.pairs]
+        scored = [
+            p for pair, at in zip(pairs, places, strict=True) for p in at[-len(pair.target) :]
+        ]
+        states, table = states[scored], self.output_table
+        wanted = torch.tensor([token for pair in pairs for token in pair.target], device=device)
+        free = torch.tensor([is_free for pair in pairs for is_free in pair.free], device=device)
+        # Outside a spelling, decoding only ever weighs tokens that the grammar offers.
+        offered = torch.tensor(sorted({t for one in examples for t in one.offered}), device=device)
+        loss = _summed_loss(
+            states[~free], table[offered], torch.searchsorted(offered, wanted[~free])
+        )
+        if free.any():
+            loss = loss + _summed_loss(states[free], table, wanted[free])
+        return loss / len(wanted)
+
+    def freeze(self, dtype: Dtype | None) -> None:
+        """Join and convert the linear layers for inference. It can then not be trained or saved."""
+        device, shape = device_of(self), self.shape
+        widths = shape.width, shape.feed_forward, shape.heads * shape.head_width
+        fits_int8 = has_int8(device) and all(map(fits, widths))
+        if dtype is None:
+            dtype = (
+                "int8" if fits_int8 and self.is_heavy else "bf16" if has_bf16(device) else "fp32"
+            )
+        elif dtype == "int8" and not fits_int8:
+            raise OptionError("int8 needs an x86 CPU with AVX2, and wide layers. Leave it out.")
+        self.int8, self.bf16 = dtype == "int8", dtype == "bf16"
+        # Padding changes the order of attention's sums. Rounding to int8 would make that last bit
+        # a real difference, so it is kept far below the last bit of fp32.
+        self.own_attention_dtype = torch.float64 if self.int8 else None
+        plain = partial(_linear, dtype=torch.bfloat16 if self.bf16 else torch.float32)
+        for sublayer in [module for module in self.modules() if isinstance(module, Sublayer)]:
+            sublayer.freeze(Int8Linear if self.int8 else plain)
+        if self.int8:
+            # While any weight is a view of the checkpoint, the whole file stays in memory.
+            for weight in self.parameters():
+                weight.data = weight.data.clone()
+
+    def all_logits(self, states: Tensor) -> Tensor:
+        return self._int8_head(states) if self.int8 else states @ self.output_table.T
+
+    @cached_property
+    def _int8_head(self) -> Callable[[Tensor], Tensor]:
+        """Only a model that spells ever scores the whole vocabulary."""
+        return Int8Linear(self.output_table).forward
+
+    def read(self, inputs: Sequence[Sequence[int]]) -> PaddedMemory:
+        ragged = Ragged([len(ids) for ids in inputs], device_of(self))
+        return PaddedMemory(self.cross_keys(self.encode(inputs), ragged), ragged)
+
+    def read_apart(self, inputs: Sequence[Sequence[int]]) -> SeparateMemory:
+        """An input's padding depends on its own length alone, and so does its encoding."""
+        apart = []
+        for steps, alike in groupby(inputs, lambda ids: -(-len(ids) // LENGTH_STEP)):
+            while group := list(islice(alike, -(-CACHED_TOKENS // (steps * LENGTH_STEP)))):
+                lengths = [len(ids) for ids in group]
+                states = self.encode(group, LENGTH_STEP)
+                keys = self.cross_keys(states, Ragged([len(states)], states.device))
+                layers = (zip(*(one.split(lengths, 2) for one in kv), strict=True) for kv in keys)
+                apart += [list(own) for own in zip(*layers, strict=True)]
+        return SeparateMemory(apart)
+
+    def open(self, inputs: Sequence[Sequence[int]], readers: Sequence[int]) -> "T5Session":
+        return T5Session(self, inputs, readers)
+
+    def attention(self, source: Sequence[int], tokens: Sequence[int]) -> Tensor:
+        """(tokens, source): the mean over heads and the upper half of the layers."""
+        device = device_of(self)
+        fed = torch.tensor([(token, 0, at) for at, token in enumerate(tokens)], device=device)
+        looks: list[Tensor] = []
+        with autocast(device, self.bf16):
+            memory = self.read([source])
+            memory.looks = looks
+            self.decode(fed, Ragged([len(tokens)], device), memory)
+        return torch.cat(looks[len(looks) // 2 :]).mean(0)
+
+
+class T5Session:
+    def __init__(
+        self, network: T5Network, inputs: Sequence[Sequence[int]], readers: Sequence[int]
+    ) -> None:
+        self.network, self.readers, self.device = network, readers, device_of(network)
+        self.is_apart = self.device.type in READS_APART
+        with autocast(self.device, network.bf16):
+            self.memory: Memory = (network.read_apart if self.is_apart else network.read)(inputs)
+        self.past: Past | None = None
+        self.inputs = list(range(len(inputs)))
+
+    def step(self, feeds: Sequence[Feed]) -> list[list[Scores]]:
+        by_input = defaultdict(list)
+        for feed in feeds:
+            by_input[self.readers[feed.row]].append(feed)
+        # Padded keys must be copied to drop an input, which pays only once half have ended.
+        if len(by_input) <= (len(self.inputs) - 1 if self.is_apart else len(self.inputs) // 2):
+            self._keep([place for place, index in enumerate(self.inputs) if index in by_input])
+        self._forget(feeds)
+
+        grouped = [by_input[index] for index in self.inputs]
+        fed, ragged, places = _pack([[f[:3] for f in group] for group in grouped], self.device)
+        with autocast(self.device, self.network.bf16):
+            states, self.past = self.network.decode(fed, ragged, self.memory, self.past)
+        of_row = dict(zip((f.row for group in grouped for f in group), places, strict=True))
+        scored = [place for feed in feeds for place in of_row[feed.row][-len(feed.candidates) :]]
+        return regroup(self._logits(states[scored], feeds), feeds)
+
+    def _logits(self, states: Tensor, feeds: Sequence[Feed]) -> list[Scores]:
+        """Score only the candidates: a few rows of the output table, not all of it."""
+        table = self.network.output_table
+        sets = [candidates for feed in feeds for candidates in feed.candidates]
+        tokens = [token for candidates in sets for token in candidates or ()]
+        distinct, columns = np.unique(np.array(tokens, dtype=np.int64), return_inverse=True)
+        some = (states @ table[torch.from_numpy(distinct)].T).cpu().numpy()
+        free = [place for place, candidates in enumerate(sets) if candidates is None]
+        every = iter(self.network.all_logits(states[free]).cpu().numpy() if free else ())
+        picks = np.split(columns, np.cumsum([len(candidates or ()) for candidates in sets]))
+        return [
+            next(every) if candidates is None else some[place, picks[place]]
+            for place, candidates in enumerate(sets)
+        ]
+
+    def _forget(self, feeds: Sequence[Feed]) -> None:
+        """Void the drafts that were refused, and the rows that have ended."""
+        if self.past:
+            keep = [1] * (len(self.readers) + 1)
+            for feed in feeds:
+                keep[feed.row] = feed.position
+            limits = torch.tensor(keep, device=self.device)[self.past.rows]
+            self.past.rows = self.past.rows.masked_fill(self.past.positions >= limits, -1)
+            self.past = self.past.compact()
+
+    def _keep(self, places: list[int]) -> None:
+        """Drop the inputs whose rows have all ended."""
+        self.inputs = [self.inputs[place] for place in places]
+        self.memory.keep(places)
+        if past := self.past:
+            keys = [(key[places], value[places]) for key, value in past.keys]
+            self.past = Past(past.rows[places], past.positions[places], keys)
+
+
+def _pack(
+    inputs: Sequence[Sequence[tuple[int, int, Sequence[int]]]], device: torch.device
+) -> tuple[Tensor, Ragged, list[list[int]]]:
+    """Lay each input's (row, position, tokens) end to end, with their start token only once.
+
+    Gives what `T5.decode` takes, and for each row the places of its tokens.
+    """
+    fed: list[tuple[int, int, int]] = []
+    lengths, places = [], []
+    for rows in inputs:
+        first = len(fed)
+        for row, position, tokens in rows:
+            shared = int(position == 0 and len(fed) > first)
+            own = [(token, row, position + n) for n, token in enumerate(tokens)][shared:]
+            places.append([first] * shared + list(range(len(fed), len(fed) + len(own))))
+            fed += own
+        lengths.append(len(fed) - first)
+    return torch.tensor(fed, device=device), Ragged(lengths, device, QUERY_STEP), places
+
+
+def _linear(weight: Tensor, dtype: torch.dtype) -> nn.Linear:
+    layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
+    layer.weight = nn.Parameter(weight.to(dtype), requires_grad=False)
+    return layer
+
+
+def _summed_loss(states: Tensor, table: Tensor, wanted: Tensor) -> Tensor:
+    return functional.cross_entropy((states @ table.T).float(), wanted, reduction="sum")

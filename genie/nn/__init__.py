@@ -1,0 +1,1 @@
+"""What all networks share: devices, padding, a BiLSTM and published checkpoints."""

@@ -1,0 +1,110 @@
+"""What a figure or a spelt number is worth, with its fraction and its scale words."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from genie.normalize.conventions import currency_habits
+from genie.normalize.document import Document
+from genie.normalize.page import Page, add_up
+from genie.normalize.phrases import is_hangul, pattern
+
+MAX_FIGURE = 60
+POINTS = "point|komma|coma|punto|virgule|przecinek|점"
+SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,8}(?:[.,]\d{1,20})?(?![.,/:-]?\d)")
+_GROUPS = re.compile(r"[1-9]\d{0,2}(?:([.,'\s])(?:\d{3}\1)*\d{3}|(?:,\d\d)+,\d{3})|\d+")
+_UNSETTLED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_FRACTION = pattern(r"""
+    [ ]? (?P<glyph>[¼½¾]) | [ -]{1,2} (?P<top>[1357]) / (?P<bottom>[248]) (?![\d/])
+    | [\s-] (?: and [\s-] (?:(?:a|one)[\s-])? (?:half|(?P<quarter>quarter)) | et\sdemie? ) \b
+    | \s y \s (?:medi[oa]|(?P<cuarto>cuarto)) \b | \s and \s (?P<cents>\d\d|no) /100 \b
+""")
+_DECIMALS = pattern(rf"\s (?:{POINTS}) (?:\s (?:N_*|oh\b))+")
+_UNEVEN_SCALE = re.compile("hundred|lakh|crore|dozen|docena")
+_DIGIT = re.compile(r"N|\boh")
+# A Korean scale word that runs on into unknown syllables is the start of another word.
+_SCALE = pattern(r"(?: - | ~ ) (?P<scale>S_*+) (?=[^가-힣]|[입이은는을를의에과와]|\Z)")
+_NEXT_TERM = pattern(r"[ ]? (?P<count>\d{1,4}) (?![.,]?\d) (?P<scaled>(?=[ ]?S))?")
+
+
+def read_figure(figure: str) -> list[str]:
+    """A figure's value; or, for the likes of "1.234", its value if grouped and if not."""
+    if _UNSETTLED.fullmatch(figure):
+        return [figure[:-4] + figure[-3:], f"{figure[:-4]}.{figure[-3:]}"]
+    if _GROUPS.fullmatch(figure):
+        return [re.sub(r"\D", "", figure)]
+    cut = max(figure.rfind("."), figure.rfind(","))
+    whole, fraction = figure[:cut] or "0", figure[cut + 1 :]
+    if cut < 0 or figure[cut] in whole or not (_GROUPS.fullmatch(whole) and fraction.isdecimal()):
+        return []
+    return [re.sub(r"\D", "", whole) + "." + fraction]
+
+
+def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
+    """What the number at these offsets may be worth, with any fraction after it, and its end."""
+    if page.mask[start] in "¼½¾":
+        return [Decimal(unicodedata.numeric(page.mask[start]))], end
+    if page.mask[start] != "N":
+        values = [Decimal(reading) for reading in read_figure(page.mask[start:end])]
+    elif decimals := _DECIMALS.match(page.mask, end, end + 2 * MAX_FIGURE):
+        words = _DIGIT.finditer(page.mask, *decimals.span())
+        digits = [str(page.meanings.get(word.start(), 0)) for word in words]
+        value = Decimal(f"{page.meanings[start]}.{''.join(digits)}")
+        if _UNEVEN_SCALE.search(page.folded, *decimals.span()):
+            return [], decimals.end()
+        # In "two point five million" the scale word has been joined to the last digit.
+        if zeros := re.search("(?:000)+$", digits[-1]):
+            value = value.scaleb(len(zeros[0])).normalize()
+        return [value], decimals.end()
+    else:
+        values = [Decimal(page.meanings[start])]
+    if not (part := _FRACTION.match(page.folded, end)):
+        return values, end
+    if part["cents"]:  # as on a cheque
+        cents = Decimal("." + part["cents"].replace("no", "00"))
+        return [value + cents for value in values], part.end()
+    if part["top"]:
+        extra = Decimal(part["top"]) / Decimal(part["bottom"])
+    else:
+        spelt = "¼" if part["quarter"] or part["cuarto"] else "½"
+        extra = Decimal(unicodedata.numeric(part["glyph"] or spelt))
+    # "A million and a half" adds half a million, not a half.
+    if re.search(r"(?:dozen|docena)s?$", page.folded[start:end]):
+        return [], part.end()
+    return [value + extra for value in values if value % 1000 or not value], part.end()
+
+
+def scale_words(page: Page, end: int) -> tuple[list[tuple[str, int]], int]:
+    """The scale words and smaller terms after a number ("3만 5000"), and where they end."""
+    parts: list[tuple[str, int]] = []
+    while len(parts) < 12 and (scale := _SCALE.match(page.mask, end)):
+        parts.append(("S", page.value(scale, "scale")))
+        end = scale.end()
+        term = _NEXT_TERM.match(page.mask, end)
+        if term and (term["scaled"] is not None or is_hangul(page.folded[end - 1])):
+            if add_up([("N", 1), *parts, ("N", int(term["count"]))]) is None:
+                break
+            parts.append(("N", int(term["count"])))
+            end = term.end()
+    return parts, end
+
+
+def decimal_mark(document: Document, mark: str, currency: str | None, is_scaled: bool) -> str:
+    """The decimal mark by which to read a figure like "1.234", or "" if nothing settles it.
+
+    mark: the figure's own. currency: the code beside it; empty for one that names no country.
+    """
+    from babel.numbers import get_currency_precision
+
+    marks = document.decimal_marks
+    if not marks and currency is not None:
+        home = currency_habits(currency).decimal if currency else "."
+        marks = (document.language_marks | {home}) - {""}
+        # Prices seldom have three decimals, so any sign of grouping is enough, and so is none.
+        if not is_scaled and get_currency_precision(currency) < 3 and marks != {mark}:
+            return "," if mark == "." else "."
+        if not home and not is_scaled:
+            return ""
+    elif not marks:
+        marks = (document.language_marks | {c.decimal for c in document.currencies}) - {""}
+    return next(iter(marks)) if len(marks) == 1 else ""

@@ -1,0 +1,143 @@
+"""The words of a quote that its value leaves unread, and whether they make it another value.
+
+Most are harmless ("on", "a fee of"). Number, unit and calendar words are not: with one of them
+unread, the part that was read would pass for the whole.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from genie.normalize import times
+from genie.normalize.document import Document
+from genie.normalize.page import Mention, Page
+from genie.normalize.phrases import is_hangul, pattern
+from genie.normalize.terms import terms
+
+_OPERATOR_BEFORE = pattern(r"""
+    (?: \b (?: (?:half|root|square|cube)\sof | twice | thrice | double | triple | point | baker's
+             | (?:mitad|doble|triple|partes?|raiz(?:\scuadrada)?) \s de
+             | (?P<vague> couple(?:\sof)? | few | several | many | un[oa]s\scuant[oa]s | vari[oa]s )
+        ) \s | △ ) \W? \Z
+""")
+_OPERATOR_AFTER = pattern(r"""
+    \s (?: (?:grand|below) (?!\s\w) | squared | cubed | [a-z]{1,9}illions? | negativos? | menos\s\w+
+         | al\s(?:cuadrado|cubo) | md[dep] | lucas | wan | 반
+         | (?:[a-z]+\s){0,2}? (?: and\san?\s\w+ \W*\Z | and\sa\s(?:half|quarter|dime|nickel)
+                                | y\s(?:cuarto|medi[oa]|pico|tant[oa]s) ) ) (?!\w)
+""")
+_OLD_SCALE = re.compile(r"\s(?:score|gross)\b")
+_RUPEE_SCALE = re.compile(r"\s?(?:cr|l)\b")
+_SPELT_SCALE = re.compile("hundred|thousand|mil|bil|dozen|cientos")
+_LETTER_SCALE = re.compile(r"\s?[bt]\b")
+_SHIFT_BEFORE = pattern(r"""
+    (?: [DEWP]_*+ '? | \beve | vispera ) \s ~
+    (?: after|before|from|following|prior|since|of|despues|antes|X_*+\sal?|(?<=vispera\s)del? ) \b
+""")
+_MONTH_OF = re.compile(r"\bmonth of \Z")
+_TIME_SHIFT = pattern(r"(?P<unit>D_*+) \s ~ (?:after|before|past|to|prior|despues|antes) \b")
+_SHIFT_AFTER = pattern(r"의? ~ (?: (?:전|다음|이튿)\s?날 | 익일 | 전일 )")
+_OTHER_CALENDAR = pattern(r"""
+    (?: 음력 | 기원전 | 단기 | \b(?:lunar|hijri) ) \W{0,3} \|
+    | \| \W{0,3} (?: b\.?\s?c\.?(?:e\.?)? | a\.\s?(?:de\s)?c\. | antes\sde\scristo | 음력 ) (?!\w)
+""")
+_PART_OF_PERIOD = pattern(r"\bD__\b | \bthis\stime\b | (?:[일날절]|째\s?주) ~ (?:\||\Z)")
+_OTHER_MONTH = pattern(r"""
+    M_*+ \.? ~ (?:[,/&-]|or|to|and|through|[ayo]) ~ \| | \| ~ (?:[/&-]|or|to|and|[ayo]) ~ M
+""")
+_PART_OF_HOUR = re.compile(r"\b(?:half|quarter|cuarto)(?: \w+)? \Z")
+_MEALS = re.compile(r"\b(?:dinner|supper|cena|cenar)\b")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A quote at `page.text[start:end]`, and the value that was read from it."""
+
+    page: Page
+    start: int
+    end: int
+    value: Mention
+
+    def unread(self, view: str) -> tuple[str, str]:
+        """What stands before the value and after it, in the page's mask or its folded text."""
+        return view[self.start : self.value.start], view[self.value.end : self.end]
+
+    def is_altered(self, kind: str, document: Document) -> bool:
+        if not "".join(self.unread(self.page.folded)).strip():
+            return False
+        if kind == "date":
+            return self._is_other_date() or self._is_other_weekday()
+        return self._is_other_time() if kind == "time" else self._is_other_count(document)
+
+    def _is_other_count(self, document: Document) -> bool:
+        """As in "half of 10", "five grand", "$5 (in thousands)" and "a month and a bit"."""
+        page, value = self.page, self.value
+        before, after = self.unread(page.folded)
+        operator = _OPERATOR_BEFORE.search(before)
+        if operator and (not operator["vague"] or _SPELT_SCALE.match(page.folded, value.start)):
+            return True
+        if page.mask[value.start] == "N" and not value.unit and _OLD_SCALE.match(after):
+            return True
+        if value.unit in ("₹", "Rs", "Rs.", "INR") and _RUPEE_SCALE.match(after):
+            return page.text[value.end : self.end].strip() != "CR"  # a statement's credit
+        is_priced = "C" in page.mask[self.start : self.end]
+        if _OPERATOR_AFTER.match(after) or (is_priced and _LETTER_SCALE.match(after)):
+            return True
+        # Korean scale words are also syllables of common words, and "cent" may be the unit.
+        return any(
+            term.role == "S"
+            and not is_hangul(after[term.start])
+            and page.text[value.end + term.start : value.end + term.end] not in (value.unit or "")
+            for term in terms(after[:40], document)[:4]
+        )
+
+    def _is_other_time(self) -> bool:
+        """As in "an hour before noon", or with a part of the day that the hour is not in."""
+        page = self.page
+        before, after = self.unread(page.folded)
+        shift = _TIME_SHIFT.search(page.mask, self.start, self.value.start)
+        is_shifted = shift and page.value(shift, "unit")[0] in ("hour", "minute", "second")
+        if is_shifted or _PART_OF_HOUR.search(before):
+            return True
+        periods = [
+            page.meanings[at]
+            for at in self._unread_marks("P")
+            if not page.folded.startswith("am", at) and not page.folded.endswith("good ", 0, at)
+        ]
+        periods += ["pm"] if _MEALS.search(f"{before} {after}") else []
+        return not all(times.may_be_in(self.value.readings, period) for period in periods)
+
+    def _is_other_date(self) -> bool:
+        """As in "the eve of 4 July", "March or April 2028" and "15 March 1600 BC"."""
+        before, after = self.unread(self.page.mask)
+        words = self.unread(self.page.folded)
+        is_shifted = _SHIFT_BEFORE.search(before) and not _MONTH_OF.search(words[0])
+        if is_shifted or _SHIFT_AFTER.match(words[1]):
+            return True
+        if _OTHER_CALENDAR.search("|".join(words)) or _OTHER_MONTH.search(f"{before}|{after}"):
+            return True
+        own = self.page.mask[self.value.start : self.value.end]
+        units = {self.page.meanings[at][0] for at in self._unread_marks("DE")}
+        if own.rstrip("_") == "R" and (units & {"week", "fortnight"}):
+            return True  # "a week tomorrow"
+        if len(self.value.readings[0]) == 10 or self.value.readings[0].startswith("--"):
+            return False
+        # "Founders' Day next year" is a day, and not the year.
+        names_day = any(map(_PART_OF_PERIOD.search, (f"{before}|{after}", words[0])))
+        return "W" in before + after or "week" in units or (own[0] == "R" and names_day)
+
+    def _is_other_weekday(self) -> bool:
+        """As in "in three days, on Friday", if they disagree. A named date outweighs a weekday."""
+        own = self.page.mask[self.value.start : self.value.end]
+        if "M" in own or "월" in own or not re.search("[DEFR]", own):
+            return False
+        days = {date.fromisoformat(day).weekday() for day in self.value.readings if len(day) == 10}
+        return bool(days and {self.page.meanings[at] for at in self._unread_marks("W")} - days)
+
+    def _unread_marks(self, roles: str) -> list[int]:
+        """Where the unread phrases with these roles start."""
+        return [
+            at
+            for at in range(self.start, self.end)
+            if self.page.mask[at] in roles and not self.value.start <= at < self.value.end
+        ]

@@ -1,0 +1,159 @@
+"""Read documents' passages until every field is answered, or known to be absent."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from genie.models.folder import Trained
+from genie.models.protocol import Answer, Query
+from genie.normalize import KINDS, Normaliser
+from genie.pipeline.merge import Found, merge
+from genie.schema import FieldSpec
+from genie.selection.likeliest import PassageIndex
+from genie.text.excerpts import excerpt
+from genie.text.passages import Passage, Windows
+from genie.text.words import Span, overlap
+
+# An answer this sure ends the search for a single value, where passages come likeliest first.
+SURE = 0.9
+# No vocabulary packs more characters than this into a token, over a whole window.
+_CHARACTERS_A_TOKEN = 8
+
+
+class Step(NamedTuple):
+    """near: only answers that overlap this span count."""
+
+    request: Query
+    near: Span | None = None
+
+
+class Reading:
+    """One document, and what has been found in it so far."""
+
+    def __init__(
+        self, trained: Trained, normaliser: Normaliser, specs: Sequence[FieldSpec]
+    ) -> None:
+        self.normaliser, self.text = normaliser, (text := normaliser.text)
+        self.windows, self._selected = _windows(trained, text)
+        self._passages = self.windows.all()
+        self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
+        self._absence = dict.fromkeys(specs, 1.0)
+        self._seen: set[Passage] = set()
+        # Where fields share an encoding, an order for each would cost more than it saves.
+        self._in_turn = not trained.fixed and len(self._passages) > 1
+        self._queues = {spec: self._order(spec) for spec in specs}
+        self._round = 0
+
+    @property
+    def size(self) -> int:
+        """The tokens to read, and a little for the skipped text, which is held in memory too."""
+        return self.windows.tokens + len(self.text) // 100
+
+    def next_steps(self) -> list[Step]:
+        """The passages to read now, in rounds that double; none once every field is settled."""
+        asked: dict[Passage, list[FieldSpec]] = {}
+        for spec, queue in self._queues.items():
+            if self._stops_early(spec) and self._is_sure(spec):
+                queue.clear()
+            count = 2**self._round if self._stops_early(spec) else len(queue)
+            for passage in queue[:count]:
+                asked.setdefault(passage, []).append(spec)
+            del queue[:count]
+        self._round += 1
+        self._seen.update(asked)
+        return [Step(Query(passage, specs)) for passage, specs in asked.items()]
+
+    def second_looks(self) -> list[Step]:
+        """A passage around each quote that a border may have cut."""
+        return [
+            Step(Query(self.windows.around(span), [spec]), span)
+            for spec, items in self._found.items()
+            for item in merge(items, spec.field.many)
+            if item.cut and (span := item.answer.span)
+        ]
+
+    def note(self, step: Step, by_field: Sequence[Sequence[Answer]]) -> None:
+        (passage, specs), near = step
+        for spec, answers in zip(specs, by_field, strict=True):
+            self._found[spec] += [
+                Found(answer, bool(answer.span and passage.may_cut(answer.span)))
+                for answer in answers
+                if not answer.is_absent
+                and (near is None or (answer.span and overlap(answer.span, near)))
+            ]
+            absences = (answer.confidence for answer in answers if answer.is_absent)
+            self._absence[spec] = min([self._absence[spec], *absences])
+
+    def answers(self, spec: FieldSpec) -> list[Answer]:
+        return [item.answer for item in merge(self._found[spec], spec.field.many)]
+
+    def absence(self, spec: FieldSpec) -> float:
+        """How sure the least sure passage was that it does not have the field."""
+        return self._absence[spec]
+
+    def rival(self, spec: FieldSpec, answer: Answer) -> float:
+        """The confidence of the likeliest other answer that a passage gave for a single value."""
+        if spec.field.many:
+            return 0.0
+        others = (item.answer for item in self._found[spec] if not item.cut)
+        said = self._said(answer)
+        return max((one.confidence for one in others if self._said(one) != said), default=0.0)
+
+    def share_read(self) -> float:
+        """The share of the text's characters in the passages that were read."""
+        if not self._selected and len(self._seen) == len(self._passages):
+            return 1.0
+        read = reached = 0
+        for passage in (passage for passage in self._passages if passage in self._seen):
+            start, end = passage.span(0, len(passage.words))
+            gaps = (w.end - w.start for w in passage.words if w.gap and w.start >= reached)
+            read += end - max(start, reached) - sum(gaps)
+            reached = end
+        return round(read / len(self.text), 4)
+
+    @cached_property
+    def _index(self) -> PassageIndex:
+        return PassageIndex(self._passages)
+
+    def _said(self, answer: Answer) -> list[str]:
+        quote = self.text[slice(*answer.span)] if answer.span else ""
+        return (answer.written or quote).casefold().split()
+
+    def _order(self, spec: FieldSpec) -> list[Passage]:
+        in_order = self._stops_early(spec)
+        passages = self._index.likeliest_first(spec.field) if in_order else self._passages
+        if not self._in_turn or spec.field.type not in KINDS:
+            return list(passages)
+        # A text with no value of the type that can be read may write it in some unknown way.
+        starts = [mention.start for mention in self.normaliser.mentions(spec.field.type)]
+        return [passage for passage in passages if not starts or passage.holds_any(starts)]
+
+    def _stops_early(self, spec: FieldSpec) -> bool:
+        return self._in_turn and not spec.field.many and not spec.options
+
+    def _is_sure(self, spec: FieldSpec) -> bool:
+        return any(round(item.answer.confidence, 2) >= SURE for item in self._found[spec])
+
+
+def read(trained: Trained, readings: Sequence[Reading], attention: bool) -> None:
+    """Take several documents to their end together, so that their passages share batches."""
+
+    def take(work: Sequence[tuple[Reading, Step]]) -> None:
+        answered = trained.model.answer([step.request for _, step in work], attention)
+        for (reading, step), by_field in zip(work, answered, strict=True):
+            reading.note(step, by_field)
+
+    while work := [(reading, step) for reading in readings for step in reading.next_steps()]:
+        take(work)
+    take([(reading, step) for reading in readings for step in reading.second_looks()])
+
+
+def _windows(trained: Trained, text: str) -> tuple[Windows, bool]:
+    """Windows over the whole text or, where it is long, over the selected sentences."""
+    model, selector = trained.model, trained.selector
+    if selector is None or len(text) < _CHARACTERS_A_TOKEN * model.window:
+        whole = Windows(text, model.vocabulary.words(text), model.window)
+        if selector is None or whole.tokens <= model.window:
+            return whole, False
+    words = excerpt(model.vocabulary, text, selector.select(text))
+    return Windows(text, words, model.window), True

@@ -1,0 +1,107 @@
+"""Turn a model's answers into values of the wanted form, each with its evidence."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import regex
+
+from genie.models.protocol import Answer
+from genie.normalize import KINDS, NUMERIC, Mention, Normaliser
+from genie.result import Evidence, Method
+from genie.schema import FieldSpec
+from genie.text.style import restyle
+from genie.text.words import Span, as_written
+
+
+class Made(NamedTuple):
+    evidence: Evidence
+    answer: Answer
+
+
+class Values:
+    """Makes the values of one document."""
+
+    def __init__(self, normaliser: Normaliser) -> None:
+        self._normaliser, self.text = normaliser, normaliser.text
+        self._page_ends = [match.start() for match in regex.finditer("\f", self.text)]
+
+    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[Made]:
+        kept: dict[object, Made] = {}
+        for answer in (part for whole in answers for part in self._parts(spec, whole)):
+            evidence, kind = self._evidence(spec, answer)
+            unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
+            key: object = evidence.start, evidence.end
+            if evidence.value is not None and (unique or evidence.start is None):
+                # A name comes again in capitals, over a signature. In a code, case may matter.
+                key = evidence.value.casefold() if " " in evidence.value else evidence.value
+            kept.setdefault(key, Made(evidence, answer))
+        found = list(kept.values())
+        if spec.options:
+            found.sort(key=lambda one: (one.evidence.start is None, one.evidence.start))
+        return found
+
+    def _parts(self, spec: FieldSpec, answer: Answer) -> list[Answer]:
+        """In a typed list, a quote that runs over several values gives each of them."""
+        span, kind = answer.span, spec.field.type
+        if not spec.field.many or kind not in KINDS or span is None or self._mention(spec, span)[1]:
+            return [answer]
+        conventions = self._normaliser.conventions
+        inside = Normaliser(self.text[slice(*span)], conventions).mentions(kind)
+        spans = [(span[0] + mention.start, span[0] + mention.end) for mention in inside]
+        return [answer._replace(span=one) for one in spans] if len(spans) > 1 else [answer]
+
+    def _evidence(self, spec: FieldSpec, answer: Answer) -> tuple[Evidence, str]:
+        """The evidence for an answer, and the type that its value turned out to have."""
+        span = answer.span
+        bare = Evidence(
+            answer.written,
+            None,
+            None,
+            None,
+            round(answer.confidence, 4),
+            attention=answer.attention,
+        )
+        if spec.options:
+            return self._at(replace(bare, method="chosen"), span or self._named(spec, bare)), "text"
+        if span is None:
+            return replace(bare, method="generated"), "text"
+        if answer.written and not spec.retyped:
+            return self._at(replace(bare, method="rewritten"), span), "text"
+        kind, mention = self._mention(spec, span)
+        if mention is None:
+            copy = as_written(self.text[slice(*span)])
+            styled = restyle(spec.style, copy) if spec.style and not spec.retyped else copy
+            method: Method = "copied" if styled == copy else "rewritten"
+            return self._at(replace(bare, value=styled, method=method), span), kind
+        written = as_written(self.text[mention.start : mention.end])
+        typed = self._at(replace(bare, unit=mention.unit), (mention.start, mention.end))
+        if len(mention.readings) == 1:
+            return replace(typed, value=mention.readings[0], method="normalised"), kind
+        # A date as written cannot be taken for ISO, but a number could be taken for settled.
+        value = None if kind in NUMERIC else written
+        return replace(typed, value=value, method="ambiguous", readings=mention.readings), kind
+
+    def _mention(self, spec: FieldSpec, span: Span) -> tuple[str, Mention | None]:
+        kind = spec.field.type
+        if kind == "text":
+            return kind, None
+        if kind == "auto":
+            return self._normaliser.auto(spec.field.name, *span) or ("text", None)
+        return kind, self._normaliser.read_or_assume(*span, kind, spec.locale)
+
+    def _named(self, spec: FieldSpec, choice: Evidence) -> Span | None:
+        """Where the text itself names a choice."""
+        if not spec.field.choices or choice.value is None:
+            return None
+        pattern = rf"(?<!\w){regex.escape(choice.value)}(?!\w)"
+        match = regex.search(pattern, self.text, regex.IGNORECASE)
+        return match.span() if match else None
+
+    def _at(self, evidence: Evidence, span: Span | None) -> Evidence:
+        if span is None:
+            return evidence
+        page = 1 + bisect_left(self._page_ends, span[0]) if self._page_ends else None
+        quote = self.text[slice(*span)]
+        return replace(evidence, text=quote, start=span[0], end=span[1], page=page)

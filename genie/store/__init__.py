@@ -1,1 +1,0 @@
-"""Models on disk: the folder format, and loading by name."""

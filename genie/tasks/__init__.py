@@ -1,0 +1,1 @@
+"""Summarisation and NLI, each with its own rows, training and scores."""

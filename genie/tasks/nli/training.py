@@ -1,0 +1,121 @@
+"""Train the NLI model on (premise, hypothesis, label) rows."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import TypeVar
+
+import torch
+
+from genie.confidence.nli import BATCH, VECTOR_SCALE, NliConfig, NliNetwork, Pair, standardised
+from genie.models import folder
+from genie.models.manifest import Networked
+from genie.rows import Row
+from genie.tasks.nli.judgement import RELATIONS
+from genie.tasks.nli.model import NliModel
+from genie.tasks.nli.rows import PairRow
+from genie.tasks.nli.vectors import load_vectors
+from genie.trainer.card import nli_card
+from genie.trainer.checkpoint import check_free, digest
+from genie.trainer.context import open_context
+from genie.trainer.loop import in_time
+from genie.trainer.options import TrainOptions
+from genie.trainer.recipes import ENCODER_BASE, Recipe, even_rates, rmsprop
+from genie.trainer.run import TrainResult
+from genie.trainer.split import hold_out
+from genie.trainer.stream import Stream
+
+RATE, EPOCHS, STEPS = 3e-3, 5, 200
+RANDOM_ROWS = 4096
+# One pair is right or wrong, so its accuracy varies by about this much.
+ACCURACY_SPREAD = 45.0
+
+Judge = TypeVar("Judge", bound=Networked)
+
+
+class PairStream(Stream[int]):
+    """pair: gives the example with an index below `count`, which is made only if it is reached."""
+
+    def __init__(self, pair: Callable[[int], Pair], count: int, seed: str) -> None:
+        super().__init__(seed)
+        self.pair, self.count = pair, count
+
+    def epoch(self) -> Sequence[int]:
+        return range(self.count)
+
+    def examples(self, item: int) -> list[Pair]:
+        return [self.pair(item)]
+
+
+def nli_recipe(model: Judge, base: str | None, rate: float | None = None) -> Recipe[Judge]:
+    """The paper's settings, for any model whose `network` is an `NliNetwork`."""
+    rates = even_rates(model.network, rate or RATE)
+    return Recipe(
+        model, base, rates, BATCH, EPOCHS, STEPS, spread=ACCURACY_SPREAD, optimizer=rmsprop
+    )
+
+
+def train_nli(
+    given: Sequence[PairRow],
+    given_development: Sequence[PairRow] | None,
+    options: TrainOptions,
+    out: Path,
+    started: float,
+) -> TrainResult:
+    job = digest(options, [(row.text, row.label) for row in (*given, *(given_development or ()))])
+    labelled = [row for row in given if row.label]
+    if given_development is None:
+        rows, development = _hold_out(labelled, options.seed)
+    else:
+        rows, development = labelled, [row for row in given_development if row.label]
+
+    with open_context(out, job, options, started) as site:
+        unlabelled = len(given) - len(labelled)
+        site.display.say(
+            f"{len(rows)} pairs to train on, {len(development)} for development."
+            + (f" {unlabelled} have no label, and are left out." if unlabelled else "")
+        )
+        base = options.base or ENCODER_BASE
+        model = _new_model(base, rows, options)
+        recipe = nli_recipe(model, base, options.learning_rate).with_epochs(options.epochs)
+
+        @cache
+        def pair(index: int) -> Pair:
+            row = rows[index]
+            return model.pair(row.premise, row.hypothesis, RELATIONS.index(row.label))
+
+        def right(some: Sequence[PairRow]) -> list[bool]:
+            found = model.judge((row.premise, row.hypothesis) for row in some)
+            return [row.label == one.label for row, one in zip(some, found, strict=True)]
+
+        def score(most: int | None, seconds: float) -> tuple[float, int]:
+            scores = in_time(development[:most], right, seconds)
+            return 100 * fmean(scores), len(scores)
+
+        stream = PairStream(pair, len(rows), str(options.seed))
+        progress = site.fit(recipe, stream, score if development else None)
+        if site.accelerator.is_main_process:
+            check_free(out)
+            folder.save_nli(model, out, nli_card(options, base, len(rows), progress))
+            accuracy = f" Development accuracy: {progress.best_f1:.1f}." if development else ""
+            site.display.say(f"Saved {out}.{accuracy}")
+    return TrainResult(out, (), progress.best_f1, progress.epochs, None)
+
+
+def _hold_out(rows: Sequence[PairRow], seed: int) -> tuple[list[PairRow], list[PairRow]]:
+    """The pairs of one premise stay on one side."""
+    _, held = hold_out([Row(row.premise, {}) for row in rows], None, seed)
+    premises = {row.text for row in held}
+    training = [row for row in rows if row.premise not in premises]
+    return training, [row for row in rows if row.premise in premises]
+
+
+def _new_model(base: str, rows: Sequence[PairRow], options: TrainOptions) -> NliModel:
+    vectors = load_vectors(base, (row.text for row in rows))
+    chance = torch.Generator().manual_seed(options.seed)
+    random_rows = torch.randn(RANDOM_ROWS, vectors.table.shape[1], generator=chance)
+    table = torch.cat([standardised(vectors.table), VECTOR_SCALE * random_rows])
+    shape = NliConfig(len(table), table.shape[1], pooling=options.pooling or "attention")
+    network = NliNetwork(shape, table)
+    return NliModel(network, vectors.tokenizer, vectors.unknown, options.remove_shared)

@@ -1,0 +1,101 @@
+"""`genie extract --ray`, on a real Ray that the command starts on this machine."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from genie import Extractor, OptionError
+from genie.batch.cluster import Pool, choose_pool
+from genie.cli import main
+
+MODEL = Path(__file__).parents[1] / "format1/tagger-bilstm"
+GB = 10**9
+
+
+def descendants(command, title=""):
+    found = []
+    for process in psutil.Process(command.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            if title in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["Anna", "Ben", "Cara"]
+    texts = [f"pay by {n % 28 + 1} March 2026\nfrom {names[n % 3]}'s city" for n in range(5000)]
+    rows = [{"id": n, "text": None if n == 300 else text} for n, text in enumerate(texts)]
+    Path("d.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    expected = [result.fields for result in Extractor.load(MODEL).read_many(texts)]
+    assert len({json.dumps(fields) for fields in expected}) > 10
+    expected[300] = {}
+
+    arguments = ["extract", "d.jsonl", "-m", str(MODEL), "--out", "r.jsonl"]
+    read_many = Extractor.read_many
+
+    def interrupted(extractor, texts, fields):
+        yield from read_many(extractor, [next(texts) for _ in range(50)])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Extractor, "read_many", interrupted)
+    assert main(arguments) == 130
+    resumed_at = Path("r.jsonl").stat().st_size
+
+    arguments = [sys.executable, "-m", "genie", *arguments, "--ray", "--workers", "2"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as command:
+        try:
+            while command.poll() is None and Path("r.jsonl").stat().st_size == resumed_at:
+                time.sleep(0.02)
+            assert command.poll() is None, command.stderr.read()
+            # The worker that has done the most is the one that holds unanswered parcels.
+            workers = descendants(command, "ray::MapWorker")
+            max(workers, key=lambda worker: worker.cpu_times().user).kill()
+            assert len(workers) == 2
+            assert Path("r.jsonl").read_text().count("\n") < len(texts)
+            assert not descendants(command, "dashboard/dashboard.py")
+            listening = {
+                connection.laddr.ip.removeprefix("::ffff:")
+                for process in descendants(command, "gcs_server")
+                for connection in process.net_connections("tcp")
+            }
+            assert listening and listening <= {"127.0.0.1", "::1"}
+            err = command.communicate(timeout=300)[1]
+        finally:
+            command.kill()
+    assert (command.returncode, "Resuming after 50 rows" in err) == (1, True), err
+    written = [json.loads(line) for line in Path("r.jsonl").read_text().splitlines()]
+    assert [(row["id"], row["fields"]) for row in written] == list(enumerate(expected))
+
+
+@pytest.mark.parametrize(
+    ("resources", "workers", "device", "pool"),
+    [
+        ({"CPU": 8, "memory": 100 * GB}, None, None, Pool(8, False)),
+        ({"CPU": 8, "memory": 8 * GB}, None, None, Pool(3, False)),
+        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, None, Pool(2, True)),
+        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, "cpu", Pool(8, False)),
+        ({}, 20, None, Pool(20, False)),
+    ],
+)
+def test_workers_follow_the_cluster(resources, workers, device, pool):
+    assert choose_pool(resources, workers, device) == pool
+
+
+def test_a_gpu_is_not_waited_for_in_vain():
+    with pytest.raises(OptionError, match="no GPU"):
+        choose_pool({"CPU": 8}, None, "cuda")
+
+
+def test_mistakes_are_named_before_ray_starts(capsys, monkeypatch):
+    assert main(["extract", "-f", "total", "--ray", __file__]) == 1
+    assert "Put --ray last" in capsys.readouterr().err
+    monkeypatch.setitem(sys.modules, "ray", None)
+    assert main(["extract", "--text", "total 1", "-f", "total", "--ray"]) == 1
+    assert 'needs the "ray" extra' in capsys.readouterr().err

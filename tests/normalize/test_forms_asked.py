@@ -1,0 +1,124 @@
+"""Values that are read only because their kind was asked for. «» mark the quote."""
+
+import pytest
+from test_forms import TUESDAY, read, table
+
+from genie.normalize import Normaliser
+
+
+@table("""
+    seven eighths => 0.875
+    a two-thirds majority => 0.666666666666667
+    six and two fifths => 6.4
+    a hundred and three quarters => 100.75
+    five thirty-seconds => 0.15625
+    nine thousandths => 0.009
+    a quarter of a million => 250000
+    a million and a half => 1500000
+    two hundred forty fifths => 4.44444444444444 | 48
+    7 over 8 => 0.875
+    3/7 => 0.428571428571429
+    -2 3/5 => -2.6
+    1⅜ => 1.375
+    6 hundred and two => 602
+    $7 bil => 7000000000
+    thousands =>
+    1e5 => 100000
+    2.5×10⁻³ => 0.0025
+    2^10 => 1024
+    9e99 =>
+    1/0 =>
+    8/10 =>
+    four out of five =>
+    120/80 =>
+    03/07 =>
+    Mill Road 7/4 =>
+    ------ 4 => 4
+    «3/7»/2029 =>
+    «two thirds» of a million =>
+    six and «a fifth» =>
+    a third of 30 =>
+    the twenty-third =>
+    one hundred third =>
+    40 and 2 =>
+    - 12 crates => 12
+    Change «- 0.02» => -0.02
+    nueve con veinticinco => 9.25
+    nueve con cinco =>
+    siete doceavos de la renta => 0.583333333333333
+    docena y media de los huevos => 18
+    die drei Viertel => 0.75
+    deux tiers de la somme => 0.666666666666667
+    две трети => 0.666666666666667
+    칠분의 이 => 0.285714285714286
+    이와 오분의 일 => 2.2
+""")
+def test_fractions_and_powers(text, expected):
+    assert read(text, "number") == expected
+
+
+@table("""
+    40 MEUR => 40000000
+    TSEK 2,5 => 2500
+    12 euros 40 => 12.40
+    a dollar twenty => 1.20
+    half a dollar => 0.5
+    six pounds and a penny => 6.01
+    un euro y medio => 1.5
+    9 soles con 30 céntimos => 9.30
+    12 euros 40 dollars =>
+    «12 euros» 40 => 12
+""")
+def test_amounts(text, expected):
+    assert read(text, "amount") == expected
+
+
+@table("""
+    Easter 1987 => 1987-04-19
+    «Christmas» 2029 => 2029-12-25
+    Boxing Day => --12-26
+    Good Friday =>
+    Thanksgiving 2030 =>
+    the third Friday of June 2028 => 2028-06-16
+    the fifth Monday of June 2028 =>
+    the last day of February 2028 => 2028-02-29
+    2031 7 14 => 2031-07-14
+    July-2031-14 => 2031-07-14
+    Friday 14.7 => --07-14
+    14.7 =>
+    3-5 =>
+    Friday =>
+    the 18th =>
+""")
+def test_dates(text, expected):
+    assert read(text, "date") == expected
+
+
+@table("""
+    Friday => 2027-06-11 | 2027-06-18
+    the 3rd => 2027-06-03 | 2027-07-03
+    Thursday the 24th => 2027-06-24
+    Saturday the 24th => 2027-04-24 | 2027-07-24
+    next Easter => 2028-04-16
+    Good Friday => 2027-03-26 | 2028-04-14
+    the first Monday of next month => 2027-07-05
+    two days before yesterday => 2027-06-12
+    ten days after 1 June 2028 => 2028-06-11
+    ten days after 1 June =>
+    ten business days after 1 June 2028 =>
+    within ten days after 1 June 2028 =>
+    a week after next Friday => 2027-06-25 | 2027-07-02
+""")
+def test_dates_from_a_reference_date(text, expected):
+    assert read(text, "date", reference_date=TUESDAY) == expected
+
+
+def test_a_national_holiday_needs_its_country():
+    assert read("Thanksgiving 2030", "date", locale="en_US") == "2030-11-28"
+    assert read("Thanksgiving 2030", "date", locale="en_CA") is None
+
+
+@pytest.mark.parametrize("text", ["3/4", "half", "1e5"])
+def test_neither_a_search_nor_a_label_makes_a_number_of_them(text):
+    assert Normaliser(text).mentions("number") == []
+    assert Normaliser(text).auto("quantity", 0, len(text)) is None
