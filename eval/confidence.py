@@ -14,10 +14,13 @@ from tabulate import tabulate
 
 from genie.confidence.calibration import Calibration
 from genie.data import read_rows
+from genie.documents import Document
 from genie.errors import OptionError
 from genie.metrics.reliability import Flags, Floats, arrays, judge_results, measure
 from genie.models.loading import load_model
-from genie.pipeline.predictions import Request, checked, claims_of
+from genie.pipeline.calibrate import to_result, verify
+from genie.pipeline.request import Request, Task
+from genie.pipeline.run import predict
 from genie.trainer.alignment import place
 from genie.trainer.calibrating import Calibrating
 from genie.trainer.calibrator import fit_calibration
@@ -37,7 +40,7 @@ def main() -> None:
     args = parser.parse_args()
 
     options = TrainOptions(quiet=True)
-    trained = replace(load_model(args.model, None), calibration=None, checker=None)
+    trained = replace(load_model(args.model, None), calibration=None, verifier=None)
     job = Job.plan(read_rows(args.train), None, [spec.field for spec in trained.specs], options)
     placed = [place(row, options.conventions) for row in job.rows]
     with (
@@ -48,17 +51,20 @@ def main() -> None:
         held_out = calibrating.read(job.development, share=1)
         plain, loss = fit_calibration(calibrating.cases(held_out))
         verified, verified_loss = calibrating.with_verifier(held_out)
-    assert verified.checker
+    assert verified.verifier
 
     gold, specs = read_rows(args.test), {spec.field.name: spec for spec in trained.specs}
     began = time.process_time()
     found = list(
-        claims_of(trained, (Request(row.text, specs, options.conventions) for row in gold))
+        predict(
+            trained,
+            (Request(Document.plain(row.text), Task(specs, options.conventions)) for row in gold),
+        )
     )
     extracted = time.process_time()
-    found = checked(verified.checker, found)
-    for claims in found:
-        claims.result(verified.calibration)
+    found = verify(verified.verifier, found)
+    for predictions in found:
+        to_result(predictions, verified.calibration)
     added = (time.process_time() - extracted) / (extracted - began)
 
     lines = []
@@ -67,7 +73,7 @@ def main() -> None:
         ("Calibrated", plain, loss),
         ("Calibrated, with the verifier", verified.calibration, verified_loss),
     ):
-        results = [claims.result(calibration) for claims in found]
+        results = [to_result(predictions, calibration) for predictions in found]
         confidence, right = arrays(judge_results(gold, results, args.match))
         scores = measure(confidence, right)
         lines.append((name, own_loss, scores.ece, *(scores.coverage or {}).values()))

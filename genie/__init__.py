@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from genie.pipeline.instances import to_instance
     from genie.tasks.nli.verifier import Verifier
     from genie.tasks.summarisation.summarizer import Summarizer
-    from genie.trainer import train
+    from genie.tasks.train import train
 
 __all__ = [
     "AmbiguousValueError",
@@ -61,7 +61,7 @@ _HOMES = {
     "Verifier": "genie.tasks.nli.verifier",
     "evaluate": "genie.metrics",
     "to_instance": "genie.pipeline.instances",
-    "train": "genie.trainer",
+    "train": "genie.tasks.train",
 }
 
 

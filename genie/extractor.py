@@ -1,10 +1,9 @@
-"""document → passages → answers → values, on one batched path. A single call is a batch of one."""
+"""A loaded model, and the calls by which a program asks it for fields."""
 
 import datetime
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
@@ -17,8 +16,8 @@ from genie.models.folder import Trained
 from genie.models.loading import DEFAULT, load_model
 from genie.normalize import Conventions
 from genie.pipeline.instances import Instance, to_instance
-from genie.pipeline.predictions import Request, claims_of
-from genie.pipeline.request import resolve, threshold_for
+from genie.pipeline.request import Request, Task, resolve, threshold_for
+from genie.pipeline.run import run
 from genie.result import Result, Value
 from genie.schema import Field, FieldsLike
 
@@ -115,28 +114,30 @@ class Extractor:
         """A result for each text: lazy, batched and in order."""
         if isinstance(texts, str | Path):
             raise DataError("`read_many` takes a list of texts. For one text, use `read`.")
-        ask = self.ask("", fields, **context)
-        return self.read_each(
-            (replace(ask, text=as_document(t).text) for t in texts), attention=attention
-        )
+        task = self.task(fields, **context)
+        return self.read_each((Request(as_document(t), task) for t in texts), attention=attention)
 
     def ask(
+        self, text: DocumentLike, fields: FieldsLike | None = None, **context: Unpack[Context]
+    ) -> Request:
+        """Check one request for `read_each`, without running the model."""
+        return Request(as_document(text), self.task(fields, **context))
+
+    def task(
         self,
-        text: DocumentLike,
         fields: FieldsLike | None = None,
         *,
         locale: str | None = None,
         reference_date: Day | None = None,
         min_confidence: float | None = None,
         precision: float | None = None,
-    ) -> Request:
-        """Check one request for `read_each`, without running the model."""
+    ) -> Task:
+        """Check the fields and the options, for any number of documents."""
         trained, own = self._trained, self._conventions
         specs = resolve(fields, trained.specs, trained.fixed)
         trained.model.check(list(specs.values()))
         threshold = threshold_for(min_confidence, precision, trained.calibration)
-        return Request(
-            as_document(text).text,
+        return Task(
             specs,
             Conventions(locale or own.locale, reference_date or own.reference_date),
             self.threshold if threshold is None else threshold,
@@ -144,8 +145,7 @@ class Extractor:
 
     def read_each(self, asks: Iterable[Request], *, attention: bool = False) -> Iterator[Result]:
         """As `read_many`, for requests that differ in their fields or options."""
-        found = claims_of(self._trained, asks, attention)
-        return (claims.result(self._trained.calibration) for claims in found)
+        return run(self._trained, asks, attention)
 
 
 _load_once = lru_cache(maxsize=1)(Extractor.load)

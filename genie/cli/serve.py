@@ -94,6 +94,6 @@ def _app(args: argparse.Namespace, token: str | None) -> "FastAPI":
     # Reviewing needs no model, so the default one waits until a document is pasted.
     learnt = load().fields if args.model or not cases else ()
     if schema and args.model:
-        load().ask("", schema)
+        load().task(schema)
     desk = Desk(labels, cases, schema or learnt, conventions)
     return create_app(Service(load, schema, Limits()), desk, token)

@@ -61,7 +61,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.trainer import TrainOptions, train
+    from genie.tasks.train import train
+    from genie.trainer.options import TrainOptions
 
     given = {option.name: getattr(args, option.name) for option in fields(TrainOptions)}
     options = {name: value for name, value in given.items() if value is not None}

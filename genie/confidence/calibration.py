@@ -37,7 +37,7 @@ class Features(NamedTuple):
     unparsed: bool = False
     support: float = 0.0
 
-    def features(self) -> dict[str, float]:
+    def terms(self) -> dict[str, float]:
         """The terms of the logistic regression. Model folders store their weights by name."""
         if self.absent:
             own = {"absent": 1.0, "absent: confidence": logit(self.confidence)}
@@ -70,8 +70,8 @@ class Calibration:
     rows: int
     tallies: list[Tally]
 
-    def probability(self, signals: Features) -> float:
-        terms = signals.features().items()
+    def probability(self, features: Features) -> float:
+        terms = features.terms().items()
         total = sum(self.weights.get(name, 0.0) * value for name, value in terms)
         return 0.5 + 0.5 * math.tanh(total / 2)
 

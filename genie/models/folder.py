@@ -13,11 +13,10 @@ from genie.errors import ModelError
 from genie.models import manifest as files
 from genie.models.manifest import MANIFEST, MODEL, SELECTOR, VERIFIER, Manifest, StoredSelector
 from genie.models.protocol import Model
-from genie.models.registry import build_model, build_nli, build_ranker
+from genie.models.registry import build_model, build_ranker
 from genie.schema import FieldSpec
 from genie.selection.protocol import Ranker
 from genie.selection.selector import Selector
-from genie.tasks.nli.model import NliModel
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Trained:
     trained_on: frozenset[str] = frozenset()
     selector: Selector | None = None
     calibration: Calibration | None = None
-    checker: ValueVerifier | None = None
+    verifier: ValueVerifier | None = None
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ def save(trained: Trained, folder: Path, card: str) -> None:
             kind=selector.kind, settings=selector.ranker.settings(), cuts=list(selector.cuts)
         )
         parts[SELECTOR] = selector.ranker.network, selector.ranker.tokenizer
-    if checker := trained.checker:
-        manifest.verifier, parts[VERIFIER] = checker.network.shape, (checker.network, None)
+    if verifier := trained.verifier:
+        manifest.verifier, parts[VERIFIER] = verifier.network.shape, (verifier.network, None)
     files.write(folder, manifest, parts, card)
 
 
@@ -82,7 +81,7 @@ def load(folder: Path) -> Trained:
         frozenset(manifest.trained_on),
         _load_selector(folder, manifest),
         manifest.calibration,
-        _load_checker(folder, manifest, model),
+        _load_verifier(folder, manifest, model),
     )
 
 
@@ -108,18 +107,6 @@ def load_ranker(folder: Path) -> TrainedRanker:
     return TrainedRanker(manifest.architecture, ranker, manifest.summary_sentences)
 
 
-def save_nli(model: NliModel, folder: Path, card: str) -> None:
-    manifest = Manifest(architecture="nli", settings=model.settings())
-    files.write(folder, manifest, {MODEL: (model.network, model.tokenizer)}, card)
-
-
-def load_nli(folder: Path) -> NliModel:
-    manifest = files.read_manifest(folder)
-    if manifest.architecture != "nli":
-        raise ModelError(f"{folder} is not an NLI model. Train one with `genie train --arch nli`.")
-    return files.read_part(folder, manifest, MODEL, partial(build_nli, manifest.settings))
-
-
 def _manifest(folder: Path) -> Manifest:
     """That of a model that reads documents."""
     manifest = files.read_manifest(folder)
@@ -128,7 +115,7 @@ def _manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def _load_checker(folder: Path, manifest: Manifest, model: Model) -> ValueVerifier | None:
+def _load_verifier(folder: Path, manifest: Manifest, model: Model) -> ValueVerifier | None:
     if (shape := manifest.verifier) is None:
         return None
     names = [spec.field.name for spec in manifest.fields]

@@ -45,8 +45,8 @@ def load_model(name: str | Path | None, device: str | None, dtype: Dtype | None 
         loaded.freeze(dtype)
     if is_adapted:
         gc.collect()  # The adapted layers are reference cycles, which hold the whole checkpoint.
-    if trained.checker:
-        trained.checker.network.to(chosen)
+    if trained.verifier:
+        trained.verifier.network.to(chosen)
     # The linear ranker is a few look-ups, which gain nothing from an accelerator.
     if trained.selector and trained.selector.kind != "tfidf":
         trained.selector.ranker.network.to(chosen)

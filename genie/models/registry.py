@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import torch
 from pydantic import PositiveInt, TypeAdapter
 from tokenizers import Tokenizer
 
 from genie.architectures import Architecture, Layout
-from genie.confidence.nli import NliConfig, NliNetwork
 from genie.models.lstm import LstmConfig, LstmNetwork
 from genie.models.protocol import Model
 from genie.models.seq2seq import Seq2SeqExtractor
@@ -22,7 +20,6 @@ from genie.selection.neural import NeuralRanker
 from genie.selection.protocol import Ranker
 from genie.selection.summarunner import SummaRunner
 from genie.selection.tfidf import TfidfRanker
-from genie.tasks.nli.model import NliModel
 from genie.text.vocabulary import Vocabulary
 
 
@@ -56,10 +53,3 @@ def build_ranker(
         return NeuralRanker(SummaRunner(**settings), read_tokenizer())
     network = BertSumExt(**settings | {"encoder": blank_encoder(settings["encoder"])})
     return NeuralRanker(network, read_tokenizer())
-
-
-def build_nli(settings: dict[str, Any], read_tokenizer: Callable[[], Tokenizer]) -> NliModel:
-    shape = TypeAdapter(NliConfig).validate_python(settings["shape"])
-    with torch.device("meta"):
-        network = NliNetwork(shape)
-    return NliModel(network, read_tokenizer(), settings["unknown"], settings["remove_shared"])

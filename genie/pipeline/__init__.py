@@ -1,1 +1,1 @@
-"""The steps from a request to its result."""
+"""The steps from a request to its result. `run.py` calls them in order."""

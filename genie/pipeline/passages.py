@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from genie.models.folder import Trained
-from genie.models.protocol import Answer, Query
+from genie.models.protocol import Answer, Model, Query
 from genie.normalize import KINDS, Normaliser
 from genie.pipeline.merge import Found, merge
+from genie.pipeline.request import Request
 from genie.schema import FieldSpec
 from genie.selection.likeliest import PassageIndex
 from genie.text.excerpts import excerpt
@@ -27,13 +28,13 @@ class Step(NamedTuple):
     near: Span | None = None
 
 
-class Reading:
+class Search:
     """One document, and what has been found in it so far."""
 
-    def __init__(
-        self, trained: Trained, normaliser: Normaliser, specs: Sequence[FieldSpec]
-    ) -> None:
-        self.normaliser, self.text = normaliser, (text := normaliser.text)
+    def __init__(self, trained: Trained, request: Request) -> None:
+        self.request, self.text = request, (text := request.text)
+        self.normaliser = Normaliser(text, request.task.conventions)
+        specs = list(request.task.specs.values())
         self.windows, self._selected = _windows(trained, text)
         self._passages = self.windows.all()
         self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
@@ -135,17 +136,17 @@ class Reading:
         return any(round(item.answer.confidence, 2) >= SURE for item in self._found[spec])
 
 
-def read(trained: Trained, readings: Sequence[Reading], attention: bool) -> None:
+def search(model: Model, searches: Sequence[Search], attention: bool) -> None:
     """Take several documents to their end together, so that their passages share batches."""
 
-    def take(work: Sequence[tuple[Reading, Step]]) -> None:
-        answered = trained.model.answer([step.request for _, step in work], attention)
-        for (reading, step), by_field in zip(work, answered, strict=True):
-            reading.note(step, by_field)
+    def take(work: Sequence[tuple[Search, Step]]) -> None:
+        answered = model.answer([step.request for _, step in work], attention)
+        for (one, step), by_field in zip(work, answered, strict=True):
+            one.note(step, by_field)
 
-    while work := [(reading, step) for reading in readings for step in reading.next_steps()]:
+    while work := [(one, step) for one in searches for step in one.next_steps()]:
         take(work)
-    take([(reading, step) for reading in readings for step in reading.second_looks()])
+    take([(one, step) for one in searches for step in one.second_looks()])
 
 
 def _windows(trained: Trained, text: str) -> tuple[Windows, bool]:

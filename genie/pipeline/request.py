@@ -1,12 +1,33 @@
 """Match what a caller asks for, fields and a precision, with what a model has learnt."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Real
+from typing import NamedTuple
 
 from genie.confidence.calibration import Calibration
+from genie.documents import Document
 from genie.errors import OptionError, SchemaError
+from genie.normalize import Conventions
 from genie.schema import Field, FieldsLike, FieldSpec, as_fields, name_key, suggestion
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is asked of a document. threshold: the confidence below which to review an answer."""
+
+    specs: Mapping[str, FieldSpec]
+    conventions: Conventions
+    threshold: float | None = None
+
+
+class Request(NamedTuple):
+    document: Document
+    task: Task
+
+    @property
+    def text(self) -> str:
+        return self.document.text
 
 
 def resolve(

@@ -12,7 +12,7 @@ from genie.server.answers import busy
 from genie.server.intake import Limits
 
 if TYPE_CHECKING:
-    from genie.pipeline.predictions import Request
+    from genie.pipeline.request import Request
 
 BATCH_TEXTS, BATCH_CHARACTERS = 32, 50_000
 # Clients that were just answered are about to ask again. They are given this share of the last

@@ -18,6 +18,7 @@ from genie.data.inputs import Input
 from genie.data.output import result_row
 from genie.documents.reading import as_document, read_stream
 from genie.errors import DataError, GenieError
+from genie.pipeline.request import Request, Task
 from genie.result import Result
 from genie.schema import Field
 from genie.server import bodies
@@ -27,7 +28,6 @@ from genie.server.intake import Limits
 
 if TYPE_CHECKING:
     from genie.extractor import Extractor
-    from genie.pipeline.predictions import Request
 
 Row = dict[str, Any]
 
@@ -66,8 +66,12 @@ class Service:
 
     async def rows(self, documents: Sequence[Input], options: bodies.Options) -> list[Row]:
         """A row for each document. In a batch, one that fails gets a row with its error."""
-        ask = await run_in_threadpool(self._ask, options)
-        asks = [replace(ask, text=document.text) for document in documents if not document.error]
+        task = await run_in_threadpool(self._task, options)
+        asks = [
+            Request(as_document(document.text), task)
+            for document in documents
+            if not document.error
+        ]
         futures = map(asyncio.wrap_future, self.batcher.submit(asks))
         in_batch = isinstance(options, bodies.Batch)
         answers = iter(await asyncio.gather(*futures, return_exceptions=in_batch))
@@ -78,14 +82,13 @@ class Service:
             self._extractor = self._extractor or self._load()
             return self._extractor
 
-    def _ask(self, options: bodies.Options) -> "Request":
+    def _task(self, options: bodies.Options) -> Task:
         fields = self.fields
         if options.fields is not None:
             named = bodies.listed_fields(options.fields, self.limits.fields)
             described = {Field(field.name): field for field in self.fields}
             fields = tuple(described.get(field, field) for field in named)
-        return self._model().ask(
-            "",
+        return self._model().task(
             fields or None,
             locale=options.locale,
             reference_date=options.reference_date,

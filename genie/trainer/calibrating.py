@@ -4,13 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from genie.documents import Document
 from genie.models.folder import Trained
 from genie.normalize import Conventions
-from genie.pipeline.predictions import Claims, Request, checked, claims_of
+from genie.pipeline.calibrate import verify
+from genie.pipeline.normalise import Predictions
+from genie.pipeline.request import Request, Task
+from genie.pipeline.run import predict
 from genie.rows import Row
 from genie.trainer.alignment import PlacedRow
 from genie.trainer.calibrator import Case, cases_of, fit_calibration
-from genie.trainer.checking import fit_checker
+from genie.trainer.checking import fit_verifier
 from genie.trainer.context import TrainingContext
 from genie.trainer.loop import in_time
 
@@ -42,7 +46,7 @@ class Calibrating:
             say(_too_few(len(found), len(self.development), len(cases)))
             return self.trained
         plain, loss = fit_calibration(cases)
-        wrong = sum(not case.right and not case.signals.absent for case in cases)
+        wrong = sum(not case.right and not case.features.absent for case in cases)
         done = f"Confidence is calibrated on {len(cases)} held-out answers"
         if wrong < FEWEST_MISTAKES or not any(
             label.spans for row in self.rows for labels in row.fields.values() for label in labels
@@ -57,21 +61,21 @@ class Calibrating:
         )
         return verified if helps else replace(self.trained, calibration=plain)
 
-    def with_verifier(self, found: Sequence[Claims]) -> tuple[Trained, float]:
+    def with_verifier(self, found: Sequence[Predictions]) -> tuple[Trained, float]:
         """The model with a verifier and a calibration that uses it, and their held-out loss."""
         answers = self.read([placed.row for placed in self.rows], MISTAKES_SHARE)
         site = self.site.afresh(VERIFIER_SHARE)
-        checker = fit_checker(self.trained.model, self.rows, answers, site)
-        calibration, loss = fit_calibration(self.cases(checked(checker, found)))
-        return replace(self.trained, checker=checker, calibration=calibration), loss
+        verifier = fit_verifier(self.trained.model, self.rows, answers, site)
+        calibration, loss = fit_calibration(self.cases(verify(verifier, found)))
+        return replace(self.trained, verifier=verifier, calibration=calibration), loss
 
-    def read(self, rows: Sequence[Row], share: float) -> list[Claims]:
+    def read(self, rows: Sequence[Row], share: float) -> list[Predictions]:
         specs = {spec.field.name: spec for spec in self.trained.specs}
-        asks = [Request(row.text, specs, self.conventions) for row in rows]
+        asks = [Request(Document.plain(row.text), Task(specs, self.conventions)) for row in rows]
         seconds = share * self.site.budget.seconds
-        return in_time(asks, lambda some: list(claims_of(self.trained, some)), seconds)
+        return in_time(asks, lambda some: list(predict(self.trained, some)), seconds)
 
-    def cases(self, found: Sequence[Claims]) -> list[Case]:
+    def cases(self, found: Sequence[Predictions]) -> list[Case]:
         return cases_of(self.development[: len(found)], found, "strict")
 
 

@@ -10,7 +10,8 @@ from scipy.special import expit
 from genie.confidence.calibration import Calibration, Features, tally
 from genie.metrics.matching import Match
 from genie.metrics.reliability import judge_results
-from genie.pipeline.predictions import Claims
+from genie.pipeline.calibrate import to_result
+from genie.pipeline.normalise import Predictions
 from genie.rows import Row
 
 FOLDS = 10
@@ -34,7 +35,7 @@ class Case(NamedTuple):
     """One held-out answer. row: which row gave it."""
 
     row: int
-    signals: Features
+    features: Features
     right: bool
 
 
@@ -45,17 +46,19 @@ class Fit(NamedTuple):
     loss: float
 
 
-def cases_of(gold: Sequence[Row], found: Sequence[Claims], match: Match) -> list[Case]:
-    judged = judge_results(gold, [claims.result(None) for claims in found], match)
+def cases_of(gold: Sequence[Row], found: Sequence[Predictions], match: Match) -> list[Case]:
+    judged = judge_results(gold, [to_result(predictions, None) for predictions in found], match)
     return [
-        Case(one.row, own[one.place or 0].signals, one.right)
+        Case(one.row, own[one.place or 0].features, one.right)
         for one in judged
-        for own in [[claim for claim in found[one.row].claims if claim.name == one.field]]
+        for own in [
+            [prediction for prediction in found[one.row].items if prediction.name == one.field]
+        ]
     ]
 
 
 def fit_calibration(cases: Sequence[Case]) -> Fit:
-    terms = [case.signals.features() for case in cases]
+    terms = [case.features.terms() for case in cases]
     names = sorted({*PRIORS, *(name for own in terms for name in own)})
     features = np.array([[own.get(name, 0) for name in names] for own in terms], dtype=float)
     right = np.array([case.right for case in cases])

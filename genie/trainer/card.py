@@ -14,7 +14,7 @@ def model_card(
 ) -> str:
     selector = trained.selector
     reading = f"\nIts selector for long texts is `{selector.kind}`." if selector else ""
-    calibration, checked = trained.calibration, ", with a verifier" * bool(trained.checker)
+    calibration, checked = trained.calibration, ", with a verifier" * bool(trained.verifier)
     reading += "\nIts confidence is " + (
         f"calibrated on {calibration.rows} rows{checked}." if calibration else "not calibrated."
     )

@@ -11,11 +11,11 @@ from genie.confidence.nli import NliConfig, NliNetwork, Pair, standardised
 from genie.confidence.verifier import CONTEXT, CONTRADICTED, ENTAILED, ValueVerifier
 from genie.models.protocol import Model
 from genie.normalize import kinds_of
-from genie.pipeline.predictions import Claims
-from genie.tasks.nli.training import nli_recipe
+from genie.pipeline.normalise import Predictions
 from genie.text.words import Span, overlap, word_spans
 from genie.trainer.alignment import Placed, PlacedRow
 from genie.trainer.context import TrainingContext
+from genie.trainer.recipes import nli_recipe
 from genie.trainer.stream import Stream
 
 # Small enough to cost a hundredth of what the extractor does.
@@ -24,16 +24,16 @@ EMBEDDING, WIDTH = 48, 64
 MISTAKE_REPEATS = 3
 
 
-def fit_checker(
-    model: Model, rows: Sequence[PlacedRow], found: Sequence[Claims], site: TrainingContext
+def fit_verifier(
+    model: Model, rows: Sequence[PlacedRow], found: Sequence[Predictions], site: TrainingContext
 ) -> ValueVerifier:
     """found: the extractor's answers on the first of the rows."""
     table = _word_vectors(model.network)
     network = NliNetwork(NliConfig(len(table), table.shape[1], WIDTH, classes=2), table)
-    checker = ValueVerifier(network, model.vocabulary, list(found[0].ask.specs))
+    verifier = ValueVerifier(network, model.vocabulary, list(found[0].request.task.specs))
     mistakes = {id(row): list(_mistakes(row, own)) for row, own in zip(rows, found, strict=False)}
-    site.fit(nli_recipe(checker, None), _Quotes(checker, rows, mistakes), score=None)
-    return checker
+    site.fit(nli_recipe(verifier, None), _Quotes(verifier, rows, mistakes), score=None)
+    return verifier
 
 
 def _word_vectors(network: nn.Module) -> Tensor:
@@ -44,8 +44,8 @@ def _word_vectors(network: nn.Module) -> Tensor:
     return standardised(table @ axes[:, -EMBEDDING:])
 
 
-def _mistakes(row: PlacedRow, found: Claims) -> Iterator[tuple[str, Span]]:
-    for name, evidence, _ in found.claims:
+def _mistakes(row: PlacedRow, found: Predictions) -> Iterator[tuple[str, Span]]:
+    for name, evidence, _ in found.items:
         if name in row.fields and evidence and evidence.start is not None and evidence.end:
             span, labels = (evidence.start, evidence.end), row.fields[name]
             if not any(span in one.spans or one.equals(evidence.value or "") for one in labels):
@@ -57,18 +57,18 @@ class _Quotes(Stream[PlacedRow]):
 
     def __init__(
         self,
-        checker: ValueVerifier,
+        verifier: ValueVerifier,
         rows: Sequence[PlacedRow],
         mistakes: Mapping[int, Sequence[tuple[str, Span]]],
     ) -> None:
         super().__init__("verifier")
-        self.checker, self.rows, self.mistakes = checker, rows, mistakes
+        self.verifier, self.rows, self.mistakes = verifier, rows, mistakes
 
     def epoch(self) -> Sequence[PlacedRow]:
         return self.rows
 
     def examples(self, item: PlacedRow) -> list[Pair]:
-        pair = partial(self.checker.pair, item.row.text)
+        pair = partial(self.verifier.pair, item.row.text)
         pairs = [pair(*one, CONTRADICTED) for one in self.mistakes.get(id(item), ())]
         pairs *= MISTAKE_REPEATS
         for name, labels in item.fields.items():

@@ -26,7 +26,7 @@ from genie.trainer.examples import ExtractionDataset
 from genie.trainer.loop import Budget, in_time
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import merge_adapter, prepare
-from genie.trainer.run import TrainResult
+from genie.trainer.result import TrainResult
 from genie.trainer.schema_inference import infer_specs
 from genie.trainer.selecting import fit_selector
 from genie.trainer.split import hold_out

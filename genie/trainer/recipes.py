@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 import torch
 from torch import nn
 
+from genie.confidence.nli import BATCH
 from genie.models.adapter import load_adapted
 from genie.models.loading import is_default
 from genie.models.lstm import LstmConfig, LstmNetwork
@@ -27,8 +28,11 @@ ENCODER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 512
 LORA_RANK = 16
 BILSTM_WIDTH = 256
+# One NLI pair is right or wrong, so its accuracy varies by about this much.
+ACCURACY_SPREAD = 45.0
 
 Learner = TypeVar("Learner", bound=Networked, covariant=True)
+Trainee = TypeVar("Trainee", bound=Networked)
 Groups = list[dict[str, Any]]
 
 
@@ -152,6 +156,14 @@ def _tagger(
     rates |= {name: 10 * rate for name in rates if name.startswith("tags.")}
     rates["crf.transitions"] = 100 * rate
     return Recipe(model, base, rates, batch_tokens=500, epochs=6, steps=400)
+
+
+def nli_recipe(model: Trainee, base: str | None, rate: float | None = None) -> Recipe[Trainee]:
+    """The paper's settings, for any model whose `network` is an `NliNetwork`."""
+    rates = even_rates(model.network, rate or 3e-3)
+    return Recipe(
+        model, base, rates, BATCH, epochs=5, steps=200, spread=ACCURACY_SPREAD, optimizer=rmsprop
+    )
 
 
 def encoder_window(encoder: Any) -> int:

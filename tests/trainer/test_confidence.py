@@ -37,9 +37,9 @@ def overconfident(count, seed):
 
 def test_calibration_mends_an_overconfident_model_on_new_answers():
     calibration, _ = fit_calibration(list(overconfident(1000, seed=0)))
-    _, signals, right = zip(*overconfident(4000, seed=1), strict=True)
-    raw = np.array([one.confidence for one in signals])
-    mended = np.array([calibration.probability(one) for one in signals])
+    _, features, right = zip(*overconfident(4000, seed=1), strict=True)
+    raw = np.array([one.confidence for one in features])
+    mended = np.array([calibration.probability(one) for one in features])
     assert calibration_error(raw, np.array(right)) > 20
     assert calibration_error(mended, np.array(right)) < 4
     assert calibration.weights["unquoted"] < -0.5
@@ -152,7 +152,7 @@ def test_a_verifier_is_kept_only_where_it_helps(tmp_path, vocabulary, by_context
     development = read_rows(list(transfers(150, 1, by_context)))
     with open_context(tmp_path / "out", "", TrainOptions(quiet=True), time.monotonic()) as site:
         done = Calibrating(trained, rows, development, Conventions(), site).run()
-    assert bool(done.checker) == by_context
+    assert bool(done.verifier) == by_context
     texts = ["sent from Ben to Cara", "sent to Ben from Cara"]
     results = Extractor(done, "", Conventions()).read_many(texts)
     right, wrong = (result.evidence["name"][0].confidence for result in results)

@@ -2,16 +2,22 @@
 
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, groupby
+from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import TypeAdapter
 from tokenizers import Tokenizer
 
-from genie.confidence.nli import BATCH, NliNetwork, Pair
+from genie.confidence.nli import BATCH, NliConfig, NliNetwork, Pair
 from genie.documents.reading import chunks
+from genie.errors import ModelError
+from genie.models import manifest as files
+from genie.models.manifest import MODEL, Manifest
 from genie.tasks.nli.judgement import RELATIONS, Judgement
 from genie.text.sentences import encodable
 from genie.text.vocabulary import Ids
@@ -72,3 +78,22 @@ class NliModel:
         return first + zlib.crc32(word.casefold().encode()) % (
             self.network.shape.vocabulary - first
         )
+
+
+def save_nli(model: NliModel, folder: Path, card: str) -> None:
+    manifest = Manifest(architecture="nli", settings=model.settings())
+    files.write(folder, manifest, {MODEL: (model.network, model.tokenizer)}, card)
+
+
+def load_nli(folder: Path) -> NliModel:
+    manifest = files.read_manifest(folder)
+    if manifest.architecture != "nli":
+        raise ModelError(f"{folder} is not an NLI model. Train one with `genie train --arch nli`.")
+    return files.read_part(folder, manifest, MODEL, partial(build_nli, manifest.settings))
+
+
+def build_nli(settings: dict[str, Any], read_tokenizer: Callable[[], Tokenizer]) -> NliModel:
+    shape = TypeAdapter(NliConfig).validate_python(settings["shape"])
+    with torch.device("meta"):
+        network = NliNetwork(shape)
+    return NliModel(network, read_tokenizer(), settings["unknown"], settings["remove_shared"])

@@ -4,16 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
 import torch
 
-from genie.confidence.nli import BATCH, VECTOR_SCALE, NliConfig, NliNetwork, Pair, standardised
-from genie.models import folder
-from genie.models.manifest import Networked
+from genie.confidence.nli import VECTOR_SCALE, NliConfig, NliNetwork, Pair, standardised
 from genie.rows import Row
 from genie.tasks.nli.judgement import RELATIONS
-from genie.tasks.nli.model import NliModel
+from genie.tasks.nli.model import NliModel, save_nli
 from genie.tasks.nli.rows import PairRow
 from genie.tasks.nli.vectors import load_vectors
 from genie.trainer.card import nli_card
@@ -21,17 +18,12 @@ from genie.trainer.checkpoint import check_free, digest
 from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
-from genie.trainer.recipes import ENCODER_BASE, Recipe, even_rates, rmsprop
-from genie.trainer.run import TrainResult
+from genie.trainer.recipes import ENCODER_BASE, nli_recipe
+from genie.trainer.result import TrainResult
 from genie.trainer.split import hold_out
 from genie.trainer.stream import Stream
 
-RATE, EPOCHS, STEPS = 3e-3, 5, 200
 RANDOM_ROWS = 4096
-# One pair is right or wrong, so its accuracy varies by about this much.
-ACCURACY_SPREAD = 45.0
-
-Judge = TypeVar("Judge", bound=Networked)
 
 
 class PairStream(Stream[int]):
@@ -46,14 +38,6 @@ class PairStream(Stream[int]):
 
     def examples(self, item: int) -> list[Pair]:
         return [self.pair(item)]
-
-
-def nli_recipe(model: Judge, base: str | None, rate: float | None = None) -> Recipe[Judge]:
-    """The paper's settings, for any model whose `network` is an `NliNetwork`."""
-    rates = even_rates(model.network, rate or RATE)
-    return Recipe(
-        model, base, rates, BATCH, EPOCHS, STEPS, spread=ACCURACY_SPREAD, optimizer=rmsprop
-    )
 
 
 def train_nli(
@@ -97,7 +81,7 @@ def train_nli(
         progress = site.fit(recipe, stream, score if development else None)
         if site.accelerator.is_main_process:
             check_free(out)
-            folder.save_nli(model, out, nli_card(options, base, len(rows), progress))
+            save_nli(model, out, nli_card(options, base, len(rows), progress))
             accuracy = f" Development accuracy: {progress.best_f1:.1f}." if development else ""
             site.display.say(f"Saved {out}.{accuracy}")
     return TrainResult(out, (), progress.best_f1, progress.epochs, None)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from genie.errors import DataError
-from genie.models.folder import load_nli
 from genie.models.loading import locate
 from genie.nn.hardware import choose_device
 from genie.tasks.nli.judgement import Judgement, checked_sentence
-from genie.tasks.nli.model import NliModel
+from genie.tasks.nli.model import NliModel, load_nli
 
 SentencePair = Sequence[str] | Mapping[str, object]
 

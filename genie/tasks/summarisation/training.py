@@ -23,7 +23,7 @@ from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
 from genie.trainer.rankers import MarkedStream, prepare_ranker
-from genie.trainer.run import TrainResult
+from genie.trainer.result import TrainResult
 from genie.trainer.split import development_size
 
 # The vocabulary is learnt from at most so many rows, and the length is chosen up to this.

@@ -1,34 +1,76 @@
 """Turn a model's answers into values of the wanted form, each with its evidence."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import regex
 
+from genie.confidence.calibration import Features
+from genie.documents import Document
 from genie.models.protocol import Answer
 from genie.normalize import KINDS, NUMERIC, Mention, Normaliser
+from genie.pipeline.passages import Search
+from genie.pipeline.request import Request
 from genie.result import Evidence, Method
 from genie.schema import FieldSpec
 from genie.text.style import restyle
 from genie.text.words import Span, as_written
 
 
-class Made(NamedTuple):
-    evidence: Evidence
-    answer: Answer
+class Prediction(NamedTuple):
+    """That a field has a value or, with no evidence, that it has none."""
+
+    name: str
+    evidence: Evidence | None
+    features: Features
+
+    @property
+    def span(self) -> Span | None:
+        own = self.evidence
+        return (own.start, own.end) if own and own.start is not None and own.end else None
+
+
+class Predictions(NamedTuple):
+    request: Request
+    items: list[Prediction]
+    share_read: float
+
+
+def normalise(search: Search) -> Predictions:
+    request, items = search.request, []
+    values = Values(request.document, search.normaliser)
+    for name, spec in request.task.specs.items():
+        made = values.make(spec, search.answers(spec))
+        items += [Prediction(name, one[0], _features(spec, *one, search)) for one in made]
+        if not made:
+            absence = Features(spec.field.name, True, search.absence(spec))
+            items.append(Prediction(name, None, absence))
+    return Predictions(request, items, search.share_read())
+
+
+def _features(spec: FieldSpec, evidence: Evidence, answer: Answer, search: Search) -> Features:
+    return Features(
+        spec.field.name,
+        absent=False,
+        confidence=answer.confidence,
+        lowest=max(answer.lowest, answer.confidence),
+        rival=search.rival(spec, answer),
+        unquoted=evidence.start is None,
+        rewritten=evidence.method == "rewritten",
+        unparsed=evidence.method == "ambiguous"
+        or (spec.field.type in KINDS and evidence.method == "copied"),
+    )
 
 
 class Values:
     """Makes the values of one document."""
 
-    def __init__(self, normaliser: Normaliser) -> None:
-        self._normaliser, self.text = normaliser, normaliser.text
-        self._page_ends = [match.start() for match in regex.finditer("\f", self.text)]
+    def __init__(self, document: Document, normaliser: Normaliser) -> None:
+        self._document, self._normaliser, self.text = document, normaliser, document.text
 
-    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[Made]:
-        kept: dict[object, Made] = {}
+    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[tuple[Evidence, Answer]]:
+        kept: dict[object, tuple[Evidence, Answer]] = {}
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
@@ -36,10 +78,10 @@ class Values:
             if evidence.value is not None and (unique or evidence.start is None):
                 # A name comes again in capitals, over a signature. In a code, case may matter.
                 key = evidence.value.casefold() if " " in evidence.value else evidence.value
-            kept.setdefault(key, Made(evidence, answer))
+            kept.setdefault(key, (evidence, answer))
         found = list(kept.values())
         if spec.options:
-            found.sort(key=lambda one: (one.evidence.start is None, one.evidence.start))
+            found.sort(key=lambda one: (one[0].start is None, one[0].start))
         return found
 
     def _parts(self, spec: FieldSpec, answer: Answer) -> list[Answer]:
@@ -102,6 +144,6 @@ class Values:
     def _at(self, evidence: Evidence, span: Span | None) -> Evidence:
         if span is None:
             return evidence
-        page = 1 + bisect_left(self._page_ends, span[0]) if self._page_ends else None
+        page, boxes = self._document.page_at(span[0]), self._document.boxes(*span)
         quote = self.text[slice(*span)]
-        return replace(evidence, text=quote, start=span[0], end=span[1], page=page)
+        return replace(evidence, text=quote, start=span[0], end=span[1], page=page, boxes=boxes)

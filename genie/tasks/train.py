@@ -1,39 +1,17 @@
 """`train`: read and check the data, then hand over to the part that needs torch."""
 
 import time
-from dataclasses import dataclass
 from dataclasses import fields as dataclass_fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from genie.data import read_rows, read_schema
 from genie.errors import OptionError
-from genie.schema import Field, suggestion
+from genie.schema import suggestion
 from genie.tasks.nli.rows import read_labelled_pairs
 from genie.tasks.summarisation.rows import read_summaries
 from genie.trainer.options import TrainOptions
-
-if TYPE_CHECKING:
-    from genie.trainer.data_report import Survey
-
-
-@dataclass(frozen=True)
-class TrainResult:
-    """What training made. It can stand for its folder: `Extractor.load(train(...))`.
-
-    f1: on the development split, case and spaces ignored; None where there was none. For
-        a summariser it is the mean of ROUGE-1 and ROUGE-2, and for an NLI model the accuracy;
-        those have no `fields` or `data`.
-    """
-
-    path: Path
-    fields: tuple[Field, ...]
-    f1: float | None
-    epochs: float
-    data: "Survey | None"
-
-    def __fspath__(self) -> str:
-        return str(self.path)
+from genie.trainer.result import TrainResult
 
 
 def train(
