@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from genie.errors import OptionError
-from genie.normalize import dates, durations, figures, numbers, times
+from genie.normalize import dates, durations, figures, numbers, plausibility, times
 from genie.normalize.asked import read_asked
 from genie.normalize.asked_dates import read_date
 from genie.normalize.conventions import Conventions
@@ -82,6 +82,36 @@ class Normaliser:
             conventions = replace(self.conventions, locale=locale)
             self._by_locale[locale] = Normaliser(self.text, conventions)
         return self._by_locale[locale].read(start, end, kind)
+
+    def is_plausible(self, start: int, end: int, kind: str) -> bool:
+        """Whether a quote is read as this kind, or may be of it though it cannot be read.
+
+        A range and "on delivery" may be dates. "571.04" is no date, and "20%" no amount.
+        """
+        mention = self.read(start, end, kind)
+        if mention and kind != "amount":
+            return True
+        quote = self.text[start:end]
+        for other in self._rivals(start, end, kind):
+            if mention and _covers(other, mention.start, mention.end):
+                mention = None
+            first, last = max(other.start - start, 0), min(other.end, end) - start
+            quote = quote[:first] + " " * (last - first) + quote[last:]
+        page = Page(quote.strip(), self._document.languages, plausibility.ROLES)
+        return bool(mention) or plausibility.has_cue(page, kind)
+
+    def _rivals(self, start: int, end: int, kind: str) -> list[Mention]:
+        """The values in a quote that are plainly of another kind."""
+        base = max(0, start - _MARGIN)
+        text = self.text[base : end + _MARGIN]
+        found = [m for other in {"date", "time"} - {kind} for m in self._find(text, other)[1]]
+        for count in self._find(text, "amount")[1]:
+            unit = Page(count.unit or "", self._document.languages, "CU")
+            is_share = unit.folded in ("%", "percent", "per cent")
+            if (is_share and kind != "number") or (unit.mask[:1] == "C" and kind not in NUMERIC):
+                found.append(count)
+        found = [replace(m, start=m.start + base, end=m.end + base) for m in found]
+        return [m for m in found if m.start < end and start < m.end]
 
     def auto(self, label: str, start: int, end: int) -> tuple[str, Mention] | None:
         """The kind and the value, where the label and the quote both say that it is one."""
