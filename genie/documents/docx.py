@@ -7,11 +7,10 @@ element instead, and leaves out only what it knows not to be shown.
 from lxml.etree import QName, _Element
 
 from genie.documents import limits
-from genie.documents.kinds import text_in
-from genie.documents.lines import box, paragraphs, row
+from genie.documents.markup import box, paragraphs, row
 from genie.documents.numbering import Numbering, setting
 from genie.documents.package import Link, Package
-from genie.documents.unread import report_unread
+from genie.documents.reading import text_in
 from genie.errors import DataError
 
 _ORDER = ("header", "officeDocument", "footnotes", "endnotes", "footer", "comments")
@@ -64,7 +63,7 @@ class _Reader:
         self._links = self._package.links(part)
         for link in self._links.values():
             if link.kind in _UNREAD:
-                report_unread(self._name, f"embedded {link.part.rpartition('/')[2]}")
+                limits.report_unread(self._name, f"embedded {link.part.rpartition('/')[2]}")
         return self._text(root)
 
     def _text(self, element: _Element) -> str:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from genie.documents import limits
 from genie.documents.encoding import decode
-from genie.documents.lines import box, row
+from genie.documents.markup import box, row
 
 _UNSHOWN = {"script", "style", "template", "datalist", "iframe", "noembed", "noframes", "xml"}
 _PARAGRAPHS = {*"p h1 h2 h3 h4 h5 h6 title blockquote pre table ul ol dl hr".split()}  # noqa: SIM905

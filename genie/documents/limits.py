@@ -1,4 +1,6 @@
-"""How large a document may be."""
+"""How large a document may be, and what is left out of one."""
+
+import logging
 
 from genie.errors import DataError
 
@@ -20,3 +22,9 @@ def past(name: str, limit: int, unit: str, remedy: str = "Split it.") -> DataErr
 
 def too_deep(name: str, limit: int) -> DataError:
     return past(name, limit, "levels of nesting", "Save it as PDF or plain text.")
+
+
+def report_unread(name: str, what: str) -> None:
+    logging.getLogger("genie").warning(
+        "%s: %r was not read. Save it as a file of its own to extract from it.", name, what
+    )

@@ -12,9 +12,8 @@ from typing import Any, cast
 from genie.documents import limits
 from genie.documents.encoding import decode
 from genie.documents.html import shown
-from genie.documents.kinds import SUFFIXES, text_in
-from genie.documents.lines import paragraphs
-from genie.documents.unread import report_unread
+from genie.documents.markup import paragraphs
+from genie.documents.reading import SUFFIXES, text_in
 from genie.errors import DataError
 
 _HEADERS = ("From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject")
@@ -135,7 +134,7 @@ def _leaf(part: Message, name: str, depth: int) -> str:
     elif suffix in SUFFIXES or data.startswith(b"%PDF-"):
         text = text_in(data, inner, depth + 1)
     else:
-        report_unread(name, file)
+        limits.report_unread(name, file)
         return f"Attachment, not read: {file}"
     return f"Attachment: {file}\n{text}"
 

@@ -11,9 +11,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from genie.documents import limits
-from genie.documents.entries import filled_text
+from genie.documents.forms import filled_text
 from genie.documents.scans import is_garbled, may_be_scan, shows_ink
-from genie.documents.unread import report_unread
 from genie.errors import DataError
 
 # PDFium takes one call at a time, even on separate files. So every handle is also closed under
@@ -82,7 +81,7 @@ def _text(document: pdfium.PdfDocument, name: str) -> str:
             "Run OCR first, for example `ocrmypdf --force-ocr in.pdf out.pdf`."
         )
     for index in range(document.count_attachments()):
-        report_unread(name, document.get_attachment(index).get_name())
+        limits.report_unread(name, document.get_attachment(index).get_name())
     return "".join(pages)
 
 

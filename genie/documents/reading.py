@@ -1,14 +1,17 @@
 """A document's text, from a string, a file or a stream."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from io import BufferedReader
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO, TypeVar
 
-from genie.documents import kinds, limits
+from genie.documents import limits
 from genie.documents.document import Document
+from genie.documents.encoding import decode
 from genie.errors import DataError
 
 DocumentLike = str | Path | Document
@@ -16,7 +19,37 @@ Item = TypeVar("Item")
 
 CHUNK_DOCUMENTS = 128
 MAX_CHARACTERS = limits.MAX_CHARACTERS
-SUFFIXES = kinds.SUFFIXES
+
+_FORMATS = {
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain"),
+    ".pdf": "pdf",
+    **dict.fromkeys((".docx", ".docm"), "docx"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".eml": "mail",
+}
+SUFFIXES = tuple(_FORMATS)
+
+_OCR = "Run OCR on it first, for example with Tesseract."
+_RESAVE = "Save it as DOCX, PDF or plain text."
+# Some of these decode as text, but their markup would be taken for the document's words.
+_OTHER_SUFFIXES = {
+    r"\.(doc|rtf|od[tsp]|pages|pptx?|epub|o?xps|mht(ml)?)": _RESAVE,
+    r"\.(png|jpe?g|tiff?|gif|bmp|webp|heic)": _OCR,
+    r"\.(msg|mbox)": "Save each message as .eml.",
+    r"\.(xls[xm]?|parquet)": "Save it as CSV or plain text.",
+    r"\.(zip|gz|7z|rar|tar)": "Unpack it first.",
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_CONTENT = {
+    (b"{\\rtf",): f"this is an RTF file. {_RESAVE}",
+    (_OLD_OFFICE,): f"this is an Outlook or old Office file. {_RESAVE}",
+    (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8"): f"this is an image. {_OCR}",
+    (b"\x1f\x8b", b"\xfd7zXZ"): "this is a packed file. Unpack it first.",
+}
+_HEAD = 1 << 16
+_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body)\b", re.I)
+_HEADERS = re.compile(r"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*)+")
+_MAIL_ONLY = re.compile(r"^(mime-version|message-id|content-type|return-path):", re.I | re.M)
 
 
 def as_document(document: DocumentLike) -> Document:
@@ -59,8 +92,8 @@ def read_document(path: Path) -> Document:
 
 def read_stream(file: BinaryIO, name: str) -> Document:
     """An open file or standard input, in the format that its name and bytes show."""
-    kinds.check_suffix(name)
-    text = kinds.text_in(file.read(limits.MAX_BYTES + 1), name)
+    _check_suffix(name)
+    text = text_in(file.read(limits.MAX_BYTES + 1), name)
     if len(text) > MAX_CHARACTERS:
         raise limits.past(name, MAX_CHARACTERS, "characters")
     return Document.plain(text)
@@ -86,3 +119,45 @@ def opened(path: Path) -> Iterator[BufferedReader]:
         raise DataError(f"{str(path)[:200]}: cannot open it ({reason}).") from None
     with file:
         yield file
+
+
+def text_in(data: bytes, name: str, depth: int = 0, kind: str | None = None) -> str:
+    """The text of a file's bytes. depth: how many files enclose this one."""
+    if depth > limits.MAX_ENCLOSED:
+        raise limits.too_deep(name, limits.MAX_ENCLOSED)
+    if len(data) > limits.MAX_BYTES:
+        raise limits.past(name, limits.MAX_BYTES, "bytes")
+    kind = kind or _format(data, name)
+    if kind != "plain":
+        return import_module(f"genie.documents.{kind}").read(data, name, depth)
+    if len(data) > 4 * (limits.MAX_CHARACTERS + 1):  # no encoding is wider
+        raise limits.past(name, limits.MAX_CHARACTERS, "characters")
+    return decode(data, name)
+
+
+def _check_suffix(name: str) -> None:
+    """Refuse a format that is known not to be read."""
+    suffix = PurePath(name).suffix
+    for pattern, remedy in _OTHER_SUFFIXES.items():
+        if re.fullmatch(pattern, suffix, re.IGNORECASE):
+            raise DataError(f"{name}: Genie does not read {suffix} files. {remedy}")
+
+
+def _format(data: bytes, name: str) -> str:
+    if data.startswith(b"%PDF-"):
+        return "pdf"
+    if data.startswith(b"PK\x03\x04"):
+        return "docx"
+    if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise DataError(f"{name}: this Office file is encrypted. Save a copy with no password.")
+    for starts, problem in _OTHER_CONTENT.items():
+        if data.startswith(starts):
+            raise DataError(f"{name}: {problem}")
+    if suffix := PurePath(name).suffix.lower():
+        return _FORMATS.get(suffix, "plain")
+    # With no extension to go by, as on standard input. This reads ASCII in any encoding.
+    head = data[:_HEAD].replace(b"\0", b"").decode("ascii", "ignore")
+    if _HTML.match(head):
+        return "html"
+    headers = _HEADERS.match(head)
+    return "mail" if headers and _MAIL_ONLY.search(headers[0]) else "plain"

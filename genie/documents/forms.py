@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from genie.documents.lines import box
+from genie.documents.markup import box
 
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top
 
