@@ -19,12 +19,17 @@ class Page(NamedTuple):
 
 
 class WordBox(NamedTuple):
-    """Where `text[start:end]` is printed. confidence: OCR's own, and 1 for stored text."""
+    """Where `text[start:end]` is printed.
+
+    confidence: OCR's own, and 1 for stored text.
+    line: differs between the halves of a word that a hyphen carried over to the next line.
+    """
 
     start: int
     end: int
     box: Box
     confidence: float = 1.0
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,15 +65,15 @@ class Document:
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One for each line of a span."""
         boxes: list[Box] = []
-        reached = start
+        reached, line = start, None
         for word in self.words_in(start, end):
             page, left, top, right, bottom = word.box
-            if boxes and boxes[-1].page == page and "\n" not in self.text[reached : word.start]:
+            if line == (page, word.line) and "\n" not in self.text[reached : word.start]:
                 last = boxes.pop()
                 left, top = min(left, last.left), min(top, last.top)
                 right, bottom = max(right, last.right), max(bottom, last.bottom)
             boxes.append(Box(page, left, top, right, bottom))
-            reached = word.end
+            reached, line = word.end, (page, word.line)
         return tuple(boxes)
 
     def confidence(self, start: int, end: int) -> float:

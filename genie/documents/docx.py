@@ -7,10 +7,11 @@ element instead, and leaves out only what it knows not to be shown.
 from lxml.etree import QName, _Element
 
 from genie.documents import limits
+from genie.documents.document import Document
 from genie.documents.markup import box, paragraphs, row
 from genie.documents.numbering import Numbering, setting
 from genie.documents.package import Link, Package
-from genie.documents.reading import text_in
+from genie.documents.reading import document_in
 from genie.errors import DataError
 
 _ORDER = ("header", "officeDocument", "footnotes", "endnotes", "footer", "comments")
@@ -24,7 +25,7 @@ _UNREAD = {"oleObject", "package", "chart"}
 _BOXES = {"F06F": False, "F071": False, "F0A8": False, "F078": True, "F0FD": True, "F0FE": True}
 
 
-def read(data: bytes, name: str, depth: int) -> str:
+def read(data: bytes, name: str, depth: int) -> Document:
     package = Package(data, name)
     main = next((to for to in package.links("").values() if to.kind == "officeDocument"), None)
     if not main or QName(body := package.xml(main.part)).localname != "document":
@@ -49,7 +50,7 @@ def read(data: bytes, name: str, depth: int) -> str:
             "that, for example with OCRmyPDF."
         )
     # Sections often repeat one header.
-    return paragraphs(dict.fromkeys(texts.values()))
+    return Document(paragraphs(dict.fromkeys(texts.values())))
 
 
 class _Reader:
@@ -129,7 +130,10 @@ class _Reader:
                 # Another file, which Word pastes in when it opens this one.
                 content, name = self._package.content(link.part), f"{self._name}, {link.part}"
                 kind = "mail" if link.part.endswith((".mht", ".mhtml")) else None
-                return text_in(content, name, self._depth + 1, kind).replace("\f", "\n") + "\n"
+                return (
+                    document_in(content, name, self._depth + 1, kind).text.replace("\f", "\n")
+                    + "\n"
+                )
         return _SIGNS.get(tag)
 
     def _mark(self, kind: str, element: _Element) -> str:

@@ -1,23 +1,27 @@
-"""What was filled in or typed on a PDF's page, which is stored apart from the page's text."""
+"""A PDF's annotations: what was filled in, typed, stamped or struck out on top of a page."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from genie.documents.layout import Word
+from genie.documents.letters import Bounds
 from genie.documents.markup import box
 
-Bounds = tuple[float, float, float, float]  # left, bottom, right, top
-
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _NEAR = 24  # points between an entry and a label above it, or after its box
-_OVERLAP = 4  # points by which an entry may cover its label
+_SIZE = 11  # points, of an entry's letters
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     """name: stands in for a label on the page. bounds: None for what belongs to no label."""
 
     text: str
@@ -25,86 +29,107 @@ class _Entry(NamedTuple):
     bounds: Bounds | None
 
 
-def filled_text(page: pdfium.PdfPage, letters: pdfium.PdfTextPage) -> str:
-    """The page's text with each entry beside its label or, if it has none, at the end."""
-    entries = [entry for entry in _entries(page) if entry.text.strip()]
+def entries_of(page: pdfium.PdfPage) -> list[Entry]:
+    entries = (_entry(note, page.formenv) for note in _annotations(page))
+    return [entry for entry in entries if entry.text.strip()]
+
+
+def strikes_of(page: pdfium.PdfPage) -> list[Bounds]:
+    """The lines that a reader drew with the tool for striking text out."""
+    strikes = []
+    for note in _annotations(page):
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
+            spans = []
+            for index in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                raw.FPDFAnnot_GetAttachmentPoints(note, index, quad := raw.FS_QUADPOINTSF())
+                xs, ys = (quad.x1, quad.x2, quad.x3), (quad.y1, quad.y2, quad.y3)
+                spans.append((min(xs), min(ys), max(xs), max(ys)))
+            strikes += spans or [_bounds(note)]
+    return strikes
+
+
+def print_stamps(document: pdfium.PdfDocument, index: int) -> None:
+    """Make stamps a part of the page, in memory, since their words are only in their drawing."""
+    with closing(document[index]) as page:
+        if raw.FPDF_ANNOT_STAMP in map(raw.FPDFAnnot_GetSubtype, _annotations(page)):
+            for note in _annotations(page):
+                if raw.FPDFAnnot_GetSubtype(note) != raw.FPDF_ANNOT_STAMP:
+                    raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+def placed(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[list[Word], list[str]]:
+    """Entries as words that run the way of the page's own, and those with no place as lines."""
     if not entries:
-        return letters.get_text_range()
-    places = {
-        index: letters.get_charbox(index, loose=True)
-        for index in range(letters.count_chars())
-        if raw.FPDFText_GetUnicode(letters, index) > ord(" ")
-    }
-    placed, loose = [], []
-    for entry in sorted(entries, key=lambda entry: entry.bounds or ()):
-        if (index := _place(entry, places)) is None:
-            loose.append(f"\n{entry.name}: {entry.text}" if entry.name else f"\n{entry.text}")
-        else:
-            placed.append((index, entry.text))
-    text, start = "", 0
-    for index, value in sorted(placed, key=lambda pair: pair[0]):
-        text += letters.get_text_range(start, index - start) if index > start else ""
-        text += " " * (not text[-1:].isspace()) + value + " " * (index in places)
-        start = index
-    return text + letters.get_text_range(start) + "".join(loose)
+        return [], []
+    corners = np.array([word.corners for word in words], float).reshape(-1, 4, 2) @ (1, 1j)
+    direction = 1j ** round(np.angle((corners[:, 1] - corners[:, 0]).sum()) / (np.pi / 2))
+    labels = corners.mean(1) / direction
+    filled, notes = [], []
+    for text, name, bounds in entries:
+        lines = [line for line in text.splitlines() if line.strip()]
+        if bounds is None:
+            notes.append("\n".join([f"{name}: {lines[0]}", *lines[1:]]))
+            continue
+        ends = np.array([complex(*bounds[:2]), complex(*bounds[2:])]) / direction
+        (left, right), (bottom, top) = sorted(ends.real), sorted(ends.imag)
+        if name and not _has_label(labels, (left, bottom, right, top), text):
+            lines[0] = f"{name}: {lines[0]}"
+        size = min(_SIZE, (top - bottom) / len(lines)) or _SIZE
+        if len(lines) == 1 and top - bottom < 3 * size:
+            top = (top + bottom + size) / 2
+        for row, line in enumerate(lines):
+            high, end = top - row * size, min(right, left + size * max(1, 0.55 * len(line)))
+            points = np.array([left, end, end, left]) + 1j * (high - np.array([0, 0, size, size]))
+            filled.append(Word(line, (points * direction).view(float).reshape(4, 2).tolist()))
+    return filled, notes
 
 
-def _place(entry: _Entry, places: dict[int, Bounds]) -> int | None:
-    """The index of the letter before which an entry belongs."""
-    if entry.bounds is None:
-        return None
-    left, bottom, right, top = entry.bounds
-    line = {i: at for i, at in places.items() if bottom <= (at[1] + at[3]) / 2 <= top}
-    after = [(at[0], i) for i, at in line.items() if -_OVERLAP <= at[0] - right <= _NEAR]
-    if after and entry.text in (box(True), box(False)):
-        return min(after)[1]
-    if before := [(at[2], i) for i, at in line.items() if at[2] <= left + _OVERLAP]:
-        return max(before)[1] + 1
-    above = [
-        (-round(at[1] / _OVERLAP), at[2], i)
-        for i, at in places.items()
-        if -_OVERLAP <= at[1] - top <= _NEAR and left - _OVERLAP <= at[0] <= right
-    ]
-    return max(above)[2] + 1 if above else None
+def _has_label(labels: NDArray[np.complex128], bounds: Bounds, text: str) -> bool:
+    left, bottom, right, top = bounds
+    x, y = labels.real, labels.imag
+    beside = (bottom <= y) & (y <= top) & ((x < left) | (text in (box(True), box(False))))
+    return bool((beside | ((top < y) & (y < top + _NEAR) & (left <= x) & (x <= right))).any())
 
 
-def _entries(page: pdfium.PdfPage) -> Iterator[_Entry]:
+def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note = raw.FPDFPage_GetAnnot(page, index)
         try:
-            if not raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN:
-                yield _entry(note, page.formenv)
+            if not raw.FPDFAnnot_GetFlags(note) & _UNSHOWN:
+                yield note
         finally:
             raw.FPDFPage_CloseAnnot(note)
 
 
-def _entry(note: Any, form: Any) -> _Entry:
-    kind, rect = raw.FPDFAnnot_GetSubtype(note), raw.FS_RECTF()
-    raw.FPDFAnnot_GetRect(note, rect)
+def _bounds(note: Any) -> Bounds:
+    raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
     (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
-    bounds, stored = (
-        (left, bottom, right, top),
-        partial(_string, raw.FPDFAnnot_GetStringValue, note),
-    )
+    return left, bottom, right, top
+
+
+def _entry(note: Any, form: Any) -> Entry:
+    kind, bounds = raw.FPDFAnnot_GetSubtype(note), _bounds(note)
+    stored = partial(_string, raw.FPDFAnnot_GetStringValue, note)
     if kind == raw.FPDF_ANNOT_FREETEXT:
-        return _Entry(stored(b"Contents"), "", bounds)
+        return Entry(stored(b"Contents"), "", bounds)
     if kind in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-        return _Entry("", "", None)
+        return Entry("", "", None)
     if kind != raw.FPDF_ANNOT_WIDGET:
-        return _Entry(stored(b"Contents"), "Comment", None)
+        return Entry(stored(b"Contents"), "Comment", None)
     field = raw.FPDFAnnot_GetFormFieldType(form, note) if form else -1
     if field < 0:  # merging files often loses the form, and leaves its fields
-        return _Entry(stored(b"V"), stored(b"T"), bounds)
+        return Entry(stored(b"V"), stored(b"T"), bounds)
     name = stored(b"TU") or _string(raw.FPDFAnnot_GetFormFieldName, form, note)
     if field in _BOXES:
-        return _Entry(box(raw.FPDFAnnot_IsChecked(form, note)), name, bounds)
+        return Entry(box(raw.FPDFAnnot_IsChecked(form, note)), name, bounds)
     chosen = [
         _string(raw.FPDFAnnot_GetOptionLabel, form, note, option)
         for option in range(raw.FPDFAnnot_GetOptionCount(form, note))
         if raw.FPDFAnnot_IsOptionSelected(form, note, option)
     ]
     value = ", ".join(chosen) or _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
-    return _Entry(value, name, bounds)
+    return Entry(value, name, bounds)
 
 
 def _string(get: Callable[..., int], *arguments: Any) -> str:

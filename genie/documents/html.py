@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from genie.documents import limits
+from genie.documents.document import Document
 from genie.documents.encoding import decode
 from genie.documents.markup import box, row
 
@@ -26,9 +27,9 @@ _SPACE = re.compile(r"[ \t\r\n\f]+")
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 
-def read(data: bytes, name: str, depth: int) -> str:
+def read(data: bytes, name: str, depth: int) -> Document:
     declared = _CHARSET.search(data[:4096])
-    return shown(decode(data, name, declared and declared[1].decode()), name)
+    return Document(shown(decode(data, name, declared and declared[1].decode()), name))
 
 
 def shown(markup: str, name: str) -> str:

@@ -10,10 +10,11 @@ from pathlib import PurePath
 from typing import Any, cast
 
 from genie.documents import limits
+from genie.documents.document import Document
 from genie.documents.encoding import decode
 from genie.documents.html import shown
 from genie.documents.markup import paragraphs
-from genie.documents.reading import SUFFIXES, text_in
+from genie.documents.reading import SUFFIXES, document_in
 from genie.errors import DataError
 
 _HEADERS = ("From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject")
@@ -29,7 +30,7 @@ _CUT = {
 }
 
 
-def read(data: bytes, name: str, depth: int) -> str:
+def read(data: bytes, name: str, depth: int) -> Document:
     if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):  # saved by a text editor
         data = decode(data, name).encode()
     size, texts = 0, []
@@ -39,7 +40,7 @@ def read(data: bytes, name: str, depth: int) -> str:
         size += len(text)
         if size > limits.MAX_CHARACTERS:
             raise limits.past(name, limits.MAX_CHARACTERS, "characters")
-    return paragraphs(texts)
+    return Document(paragraphs(texts))
 
 
 def _parse(data: bytes, name: str, depth: int) -> Message:
@@ -132,7 +133,7 @@ def _leaf(part: Message, name: str, depth: int) -> str:
     if plain and kind.startswith("text/") and kind not in ("text/rtf", "text/html"):
         text = decode(data, inner, charset)
     elif suffix in SUFFIXES or data.startswith(b"%PDF-"):
-        text = text_in(data, inner, depth + 1)
+        text = document_in(data, inner, depth + 1).text
     else:
         limits.report_unread(name, file)
         return f"Attachment, not read: {file}"

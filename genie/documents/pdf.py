@@ -7,11 +7,16 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 
+import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from genie.documents import limits
-from genie.documents.forms import filled_text
+from genie.documents import forms, limits
+from genie.documents.document import Document
+from genie.documents.graphics import graphics_of
+from genie.documents.layout import PageWords, Word, from_words
+from genie.documents.letters import stored_words
 from genie.documents.scans import is_garbled, may_be_scan, shows_ink
 from genie.errors import DataError
 
@@ -24,11 +29,9 @@ _FLATE = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
 _NOT_TEXT = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
 _DAMAGED = "this is not a PDF, or it is damaged. Download or save it again."
 _STEP = 1 << 14
-# PDFium marks a hyphen that ends a line, and joins the lines.
-_SIGNS = str.maketrans({"\x02": "-", "\ufffe": "-", "\r": "\n", "\f": "\n", "\0": None})
 
 
-def read(data: bytes, name: str, depth: int) -> str:
+def read(data: bytes, name: str, depth: int) -> Document:
     _check_streams(data, name)
     with _PDFIUM:
         try:
@@ -43,31 +46,31 @@ def read(data: bytes, name: str, depth: int) -> str:
             raise DataError(f"{name}: {_DAMAGED}") from None
 
 
-def _text(document: pdfium.PdfDocument, name: str) -> str:
+def _text(document: pdfium.PdfDocument, name: str) -> Document:
     if len(document) > limits.MAX_PAGES:
         raise limits.past(name, limits.MAX_PAGES, "pages")
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
         raise DataError(f"{name}: this is an XFA form. Print it to PDF from Adobe Reader.")
     if document.get_formtype() != raw.FORMTYPE_NONE:
         document.init_forms()
-    pages: list[str] = []
+    pages: list[PageWords] = []
     scanned: list[int] = []
     doubtful, garbled, size = [], [], 0
     for number in range(1, len(document) + 1):
+        pages.append(_page(document, number - 1))
+        text = " ".join(word.text for word in pages[-1].words)
         with closing(document[number - 1]) as page, closing(page.get_textpage()) as letters:
-            text = filled_text(page, letters).replace("\r\n", "\n")
             if is_garbled(text):
                 garbled.append(number)
             elif may_be_scan(page, letters):
                 doubtful.append(number)
                 if len(scanned) >= _MOST_DRAWN or shows_ink(page, letters):
                     scanned.append(number)
-        pages.append(text.translate(_SIGNS) + "\f")
         size += len(text)
         if size > limits.MAX_CHARACTERS:
             raise limits.past(name, limits.MAX_CHARACTERS, "characters")
     # A blank side among pages of text is no loss, but a file of nothing else was a faint scan.
-    if not any(map(str.strip, pages)):
+    if not size:
         scanned = doubtful
     if scanned:
         raise DataError(
@@ -82,7 +85,28 @@ def _text(document: pdfium.PdfDocument, name: str) -> str:
         )
     for index in range(document.count_attachments()):
         limits.report_unread(name, document.get_attachment(index).get_name())
-    return "".join(pages)
+    return from_words(pages)
+
+
+def _page(document: pdfium.PdfDocument, index: int) -> PageWords:
+    with closing(document[index]) as page:
+        entries, strikes = forms.entries_of(page), forms.strikes_of(page)
+    forms.print_stamps(document, index)
+    with closing(document[index]) as page, closing(page.get_textpage()) as letters:
+        words = stored_words(letters, [*graphics_of(page).strokes, *strikes])
+        filled, notes = forms.placed(entries, words)
+        words += filled
+        corners = _shown(np.array([word.corners for word in words]), page).tolist()
+        shown = [Word(word.text, points) for word, points in zip(words, corners, strict=True)]
+        return PageWords(shown, *page.get_size(), notes)
+
+
+def _shown(points: NDArray[np.float64], page: pdfium.PdfPage) -> NDArray[np.float64]:
+    """From the page's own space to the page as a viewer shows it, from its top left."""
+    left, bottom, right, top = page.get_bbox()
+    centred = points.reshape(-1, 4, 2) @ (1, -1j) - complex(left + right, -bottom - top) / 2
+    turned = centred * 1j ** (page.get_rotation() // 90) + complex(*page.get_size()) / 2
+    return np.stack([turned.real, turned.imag], -1)
 
 
 def _named(pages: list[int], total: int) -> str:

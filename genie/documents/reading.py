@@ -93,10 +93,10 @@ def read_document(path: Path) -> Document:
 def read_stream(file: BinaryIO, name: str) -> Document:
     """An open file or standard input, in the format that its name and bytes show."""
     _check_suffix(name)
-    text = text_in(file.read(limits.MAX_BYTES + 1), name)
-    if len(text) > MAX_CHARACTERS:
+    document = document_in(file.read(limits.MAX_BYTES + 1), name)
+    if len(document.text) > MAX_CHARACTERS:
         raise limits.past(name, MAX_CHARACTERS, "characters")
-    return Document.plain(text)
+    return document
 
 
 def file_hash(path: Path) -> str:
@@ -121,7 +121,7 @@ def opened(path: Path) -> Iterator[BufferedReader]:
         yield file
 
 
-def text_in(data: bytes, name: str, depth: int = 0, kind: str | None = None) -> str:
+def document_in(data: bytes, name: str, depth: int = 0, kind: str | None = None) -> Document:
     """The text of a file's bytes. depth: how many files enclose this one."""
     if depth > limits.MAX_ENCLOSED:
         raise limits.too_deep(name, limits.MAX_ENCLOSED)
@@ -132,7 +132,7 @@ def text_in(data: bytes, name: str, depth: int = 0, kind: str | None = None) -> 
         return import_module(f"genie.documents.{kind}").read(data, name, depth)
     if len(data) > 4 * (limits.MAX_CHARACTERS + 1):  # no encoding is wider
         raise limits.past(name, limits.MAX_CHARACTERS, "characters")
-    return decode(data, name)
+    return Document.plain(decode(data, name))
 
 
 def _check_suffix(name: str) -> None:

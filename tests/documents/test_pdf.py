@@ -129,8 +129,8 @@ def test_what_is_filled_in_follows_its_label():
     labels = [("Name:", 72, 700), ("Phone:", 72, 670), ("City", 72, 638), ("Paid", 90, 580)]
     labels += [("Open", 190, 580), ("Country:", 72, 540), ("Date:", 72, 500)]
     assert read(pdf([*(words(*label) for label in labels), fields])).split("\n") == [
-        *("Name: Ann Berg", "Phone:", "City Oslo", "☒ Paid ☐ Open", "Country: Norway"),
-        *("Date: 3 March", "Comment: Check this", "Reference: 00123\f"),
+        *("Name:\tAnn Berg", "Phone:", "City", "Oslo", "☒ Paid\t☐ Open", "Country:\tNorway"),
+        *("Date:\t3 March", "Reference: 00123", "Comment: Check this\f"),
     ]
 
 

@@ -1,0 +1,145 @@
+"""The words that a PDF's page stores, less those that are struck out.
+
+Everything here is in the page's own space, where y runs up and no rotation is applied.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from genie.documents.layout import Word
+
+Bounds = tuple[float, float, float, float]  # left, bottom, right, top
+
+# PDFium gives a sign of its own for a hyphen that ends a line.
+_SIGNS = {
+    2: "-",
+    0xFFFE: "-",
+    0: " ",
+    **{n: unicodedata.normalize("NFKC", chr(n)) for n in range(0xFB00, 0xFB07)},
+}
+_ACCENTS = dict(
+    zip(
+        "´`¨ˆ˜ˇ˘˙˚˝¯¸˛^~",
+        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328\u0302\u0303",
+        strict=True,
+    )
+)
+_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}\u0300-\u036f]")
+# Distances are in heights of the letters.
+_SPACE = 0.2
+_SHIFT = 0.15  # of the baseline, as at a superscript
+
+
+def stored_words(letters: pdfium.PdfTextPage, strokes: Sequence[Bounds]) -> list[Word]:
+    """strokes: the page's thin lines, some of which may strike words out."""
+    signs, boxes = _signs(letters)
+    _join_accents(signs, boxes)
+    shown = np.array([n for n, sign in enumerate(signs) if sign.strip()], int)
+    shown = shown[~_struck(boxes[shown], strokes)]
+    if not len(shown):
+        return []
+    spaces = np.cumsum([sign.isspace() for sign in signs])[shown]
+    starts = np.diff(spaces, prepend=-1) > 0
+    directions = _directions(letters, shown[starts])[starts.cumsum() - 1]
+
+    # Each letter as its word's reader sees it.
+    left, bottom, right, top = boxes[shown].T
+    centres = ((left + right) / 2 + 1j * (bottom + top) / 2) / directions
+    cos, sin = abs(directions.real), abs(directions.imag)
+    widths = (right - left) * cos + (top - bottom) * sin
+    sizes = (right - left) * sin + (top - bottom) * cos
+    lows, size = centres.imag - sizes / 2, np.maximum(sizes[1:], sizes[:-1])
+    gaps = abs(np.diff(centres.real)) - (widths[1:] + widths[:-1]) / 2
+    starts[1:] |= (gaps > _SPACE * size) | (abs(np.diff(lows)) > _SHIFT * size)
+
+    firsts = np.flatnonzero(starts)
+    x0 = np.minimum.reduceat(centres.real - widths / 2, firsts)
+    x1 = np.maximum.reduceat(centres.real + widths / 2, firsts)
+    y0, y1 = np.minimum.reduceat(lows, firsts), np.maximum.reduceat(lows + sizes, firsts)
+    corners = np.stack([x0 + 1j * y1, x1 + 1j * y1, x1 + 1j * y0, x0 + 1j * y0], 1)
+    corners *= directions[firsts, None]
+    kept = [signs[n] for n in shown.tolist()]
+    ends = [*firsts.tolist(), len(kept)]
+    return [
+        Word(_joined(kept[start:end]), points)
+        for start, end, points in zip(
+            ends, ends[1:], corners.view(float).reshape(-1, 4, 2), strict=False
+        )
+    ]
+
+
+def _signs(letters: pdfium.PdfTextPage) -> tuple[list[str], NDArray[np.float64]]:
+    """Each letter, and its bounds from the font's ascent to its descent."""
+    count, handle = letters.count_chars(), letters.raw
+    codes = [raw.FPDFText_GetUnicode(handle, n) for n in range(count)]
+    signs = [_SIGNS.get(code) or chr(min(code, 0x10FFFF)) for code in codes]
+    rects = (raw.FS_RECTF * count)()
+    for n, sign in enumerate(signs):
+        if sign != " ":
+            raw.FPDFText_GetLooseCharBox(handle, n, rects[n])
+    return signs, np.frombuffer(rects, np.float32).reshape(-1, 4)[:, [0, 3, 2, 1]].astype(float)
+
+
+def _directions(letters: pdfium.PdfTextPage, firsts: NDArray[np.int_]) -> NDArray[np.complex128]:
+    matrix, handle, steps = raw.FS_MATRIX(), letters.raw, []
+    for n in firsts.tolist():
+        raw.FPDFText_GetMatrix(handle, n, matrix)
+        steps.append(complex(matrix.a, matrix.b) * raw.FPDFText_GetFontSize(handle, n))
+    return np.exp(1j * np.angle(steps))
+
+
+def _joined(signs: list[str]) -> str:
+    text = "".join(signs)
+    if text.isascii():
+        return text
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unicodedata.normalize("NFC", whole)
+
+
+def _join_accents(signs: list[str], boxes: NDArray[np.float64]) -> None:
+    """TeX and older fonts print an accent as a letter of its own, over the letter that has it."""
+    for at in [n for n, sign in enumerate(signs) if _ACCENT.match(sign)]:
+        centre = (boxes[at, :2] + boxes[at, 2:]) / 2
+        slack = (boxes[at, 3] - boxes[at, 1]) / 3  # over a capital, it is lifted
+        under = (boxes[:, :2] < centre) & (centre < boxes[:, 2:] + (0, slack))
+        bases = [
+            n
+            for n in np.flatnonzero(under.all(1)).tolist()
+            if signs[n][:1].isalpha() and not _ACCENT.match(signs[n])
+        ]
+        if bases:
+            base = min(bases, key=lambda n: abs(n - at))
+            signs[base] = signs[base].replace("ı", "i") + _ACCENTS.get(signs[at], signs[at])
+            signs[at] = ""
+            # PDFium takes the step back to the letter, or the lift, for a space.
+            for n in range(max(0, at - 2), min(at + 3, len(signs))):
+                if signs[n].isspace() and _touch(signs, boxes, n):
+                    signs[n] = ""
+
+
+def _touch(signs: list[str], boxes: NDArray[np.float64], space: int) -> bool:
+    last = next((n for n in range(space, -1, -1) if signs[n].strip()), space)
+    following = next((n for n in range(space, len(signs)) if signs[n].strip()), space)
+    return abs(boxes[following, 0] - boxes[last, 2]) < (boxes[last, 3] - boxes[last, 1]) / 10
+
+
+def _struck(boxes: NDArray[np.float64], strokes: Sequence[Bounds]) -> NDArray[np.bool_]:
+    """A line strikes letters out if it runs through their middle, and ends where they end."""
+    struck = np.zeros(len(boxes), bool)
+    centres, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
+    for stroke in set(strokes):
+        x = int(stroke[3] - stroke[1] > stroke[2] - stroke[0])  # the axis that it runs along
+        start, end, level = stroke[x], stroke[x + 2], (stroke[1 - x] + stroke[3 - x]) / 2
+        near = np.flatnonzero(abs(centres[:, 1 - x] - level) < 0.17 * sizes[:, 1 - x])
+        hit = near[(start < centres[near, x]) & (centres[near, x] < end)]
+        if len(hit):
+            beyond = max(boxes[hit, x].min() - start, end - boxes[hit, x + 2].max())
+            filled = sizes[hit, x].sum() > 0.5 * (end - start) or len(hit) > 20
+            struck[hit] |= filled and beyond < sizes[hit, 1 - x].max()
+    return struck
