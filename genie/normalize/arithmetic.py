@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from genie.normalize.page import add_up
+from genie.normalize.masking import add_up
 from genie.normalize.terms import Term
 
 Terms = Sequence[Term]

@@ -1,24 +1,25 @@
 """How a document writes its values: what the user says, and what the document shows."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from genie.errors import OptionError
-from genie.normalize.phrases import is_hangul
-from genie.normalize.vocabulary import LANGUAGES, telling_words
+from genie.normalize.masking import View
+from genie.normalize.phrases import fold
+from genie.normalize.vocabulary import LANGUAGES, detect_languages
 
 # Spanish is written with either mark, depending on the country.
 DECIMAL_MARKS = {"en": ".", "ko": ".", "de": ",", "fr": ",", "pl": ",", "ru": ",", "es": ".,"}
-# Other languages' words that are English too. It takes two of them to point to a language.
-_ALSO_ENGLISH = re.compile(
-    "am|ago|once|cents?|set|die|den|son|las|los|del|pour|par|con|im|um|do|ten|tag|elf|lip|seize"
-    "|media|anterior|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est"
-    "|el|al|la|en|na|po"
-)
+_NUMERIC_DATE = re.compile(r"(?<![\w./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\2?\d)")
+_FIGURE = re.compile(r"(?<![\w.,/:-])\d++(?>(?:[.,]\d+)+)(?![/:-]\d)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:\1\d{3}|(?!\1)[.,]\d+)")
+_ADDRESS = re.compile(r"(?:(?:1\d\d|2[0-5]\d|[1-9]\d?)(?:\.|$)){4}")
+_PRICED = re.compile(r"C_*+(?=\s?\d)|(?:(?<=\d)|(?<=\d\s))C_*+")
+# Currency codes that are also English words, which text in capitals would otherwise pay in.
+_WORDS = frozenset(("ALL", "TOP", "TRY", "CUP", "PEN", "MAD", "GEL", "SOS", "BOB", "MOP", "AMD"))
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Conventions:
     reference_date: date | str | None = None
 
     def __post_init__(self) -> None:
-        if self.locale is not None and not (isinstance(self.locale, str) and habits(self.locale)):
+        if self.locale is not None and not (
+            isinstance(self.locale, str) and locale_formats(self.locale)
+        ):
             raise OptionError(
                 f"unknown locale {self.locale!r}. "
                 'Give a language and a country, such as "en_US", "en_GB" or "de_DE".'
@@ -56,8 +59,8 @@ def _as_date(given: Any) -> date:
 
 
 @dataclass(frozen=True)
-class Habits:
-    """A locale's ways. order: "dmy", "mdy" or "ymd". An empty string says nothing."""
+class Formats:
+    """How a locale writes. order: "dmy", "mdy" or "ymd". An empty string says nothing."""
 
     language: str = ""
     order: str = ""
@@ -66,8 +69,8 @@ class Habits:
 
 
 @lru_cache(maxsize=1024)
-def habits(name: str) -> Habits | None:
-    """The habits of a locale, or None if there is no such locale."""
+def locale_formats(name: str) -> Formats | None:
+    """The formats of a locale, or None if there is no such locale."""
     from babel import Locale, UnknownLocaleError
     from babel.numbers import get_decimal_symbol
 
@@ -80,33 +83,84 @@ def habits(name: str) -> Habits | None:
     )
     if locale.language == "en" and not locale.territory:
         order = ""
-    return Habits(locale.language, order, get_decimal_symbol(locale), locale.territory or "")
+    return Formats(locale.language, order, get_decimal_symbol(locale), locale.territory or "")
 
 
-def currency_habits(code: str) -> Habits:
-    """The habits of a currency's country, whose code its own begins with."""
+def currency_formats(code: str) -> Formats:
+    """The formats of a currency's country, whose code its own begins with."""
     if code == "EUR":
-        return Habits(order="dmy")
+        return Formats(order="dmy")
     known = code.isupper() and not code.startswith("X") and code != "CAD"  # Canada writes every way
-    return (known and habits(f"und_{code[:2]}")) or Habits()
+    return (known and locale_formats(f"und_{code[:2]}")) or Formats()
 
 
-def detect_languages(folded: str) -> tuple[str, ...]:
-    """The languages that a text gives evidence of, the likeliest first."""
-    scores: Counter[str] = Counter()
-    for word, count in Counter(re.findall(r"[^\W\d]+", folded)).items():
-        owners = _owners(word)
-        weight = 1 if _ALSO_ENGLISH.fullmatch(word) else count * (6 if len(owners) == 1 else 2)
-        for language in owners:
-            scores[language] += weight
-    floor = max([2, *scores.values()]) / 2
-    ranked = sorted(LANGUAGES, key=lambda language: -scores[language])
-    return tuple(language for language in ranked if scores[language] > floor)
+def is_currency(view: View, start: int, end: int) -> bool:
+    """Whether a phrase marked as a currency is one: most codes count only in capitals."""
+    written, code = view.text[start:end], view.meanings[start]
+    if written.upper() != code:
+        return True
+    return (written == code and code not in _WORDS) or code in ("USD", "EUR", "GBP", "PLN", "RUB")
 
 
-def _owners(word: str) -> list[str]:
-    if "а" <= word[0] <= "я":
-        return ["ru"]
-    if is_hangul(word[0]):
-        return ["ko"]
-    return ["de"] if "tausend" in word or "hundert" in word else telling_words().get(word, [])
+class Context:
+    """A text, with its language, day order and decimal mark. An empty answer means unknown."""
+
+    def __init__(self, text: str, conventions: Conventions) -> None:
+        self.text = text
+        self.today: date | None = conventions.today
+        self.locale = (conventions.locale and locale_formats(conventions.locale)) or Formats()
+
+    @cached_property
+    def _folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def detected(self) -> tuple[str, ...]:
+        return detect_languages(self._folded)
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        """The languages whose words are read."""
+        given = [self.locale.language] if self.locale.language in LANGUAGES else []
+        return tuple(dict.fromkeys([*self.detected, *given])) or ("en",)
+
+    @cached_property
+    def language_marks(self) -> set[str]:
+        marks = {mark for language in self.detected for mark in DECIMAL_MARKS[language]}
+        return set() if "en" in self.detected and len(marks) > 1 else marks
+
+    @cached_property
+    def currencies(self) -> set[Formats]:
+        """The formats of the currencies that stand beside a figure."""
+        view = View(self.text, self.languages, "C")
+        priced = (m for m in _PRICED.finditer(view.mask) if is_currency(view, *m.span()))
+        return {currency_formats(code) for code in {view.meanings[m.start()] for m in priced}}
+
+    @cached_property
+    def day_orders(self) -> set[str]:
+        """The orders that the locale, else other dates, else the currency, point to."""
+        if self.locale.order:
+            return {self.locale.order}
+        pairs = {(int(m[1]), int(m[3])) for m in _NUMERIC_DATE.finditer(self._folded)}
+        shown = {
+            "dmy" if a > b else "mdy" for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31
+        }
+        return shown or {currency.order for currency in self.currencies}
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """The decimal marks that the locale, else other numbers, point to."""
+        if self.locale.decimal in (".", ","):
+            return {self.locale.decimal}
+        grouped, plain = set(), set()
+        for figure in set(_FIGURE.findall(self._folded)):
+            whole, mark, fraction, *rest = re.split("([.,])", figure)
+            if rest:
+                if _GROUPED.fullmatch(figure) and not _ADDRESS.fullmatch(figure):
+                    grouped.add("," if mark == "." else ".")
+            elif len(fraction) != 3 or whole == "0":
+                # Where commas are decimal, a dot also writes times, days and section numbers.
+                doubtful = len(fraction) != 2 or (len(whole) < 3 and fraction < "60")
+                if not (mark == "." and doubtful and self.language_marks == {","}):
+                    plain.add(mark)
+        return grouped or plain

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from genie.normalize.document import Document
+from genie.normalize.conventions import Context
 
 PIVOT = 69
 """Two-digit years from here on are 19xx and the rest 20xx, as in POSIX."""
@@ -38,9 +38,9 @@ def full_year(short: int) -> int:
     return short + (1900 if short >= PIVOT else 2000)
 
 
-def settled(orders: dict[str, tuple[str, ...]], document: Document) -> tuple[str, ...]:
+def settled(orders: dict[str, tuple[str, ...]], context: Context) -> tuple[str, ...]:
     """The readings in the document's day order, or in each order if it shows none."""
     readings = tuple(dict.fromkeys(reading for found in orders.values() for reading in found))
-    if len(readings) > 1 and len(document.day_orders) == 1:
-        return orders.get(next(iter(document.day_orders)), readings)
+    if len(readings) > 1 and len(context.day_orders) == 1:
+        return orders.get(next(iter(context.day_orders)), readings)
     return readings

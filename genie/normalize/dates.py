@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from genie.normalize import relative
+from genie.normalize.conventions import Context
 from genie.normalize.date_parts import DAY, END, MONTH, OF, START, YEAR, full_year, iso, settled
-from genie.normalize.document import Document
-from genie.normalize.page import Mention, Page, longest
+from genie.normalize.masking import Mention, View, longest
 from genie.normalize.phrases import pattern
 
 ROLES = "MWRXSNODEFP"
@@ -47,42 +47,42 @@ _NUMERIC = pattern(rf"""
 _VERB = re.compile(r"\s+(?!at\b|to\b|and\b|or\b)[a-z]")
 
 
-def find_dates(page: Page, document: Document) -> list[Mention]:
-    return longest(_candidates(page, document), len(page.text))
+def find_dates(view: View, context: Context) -> list[Mention]:
+    return longest(_candidates(view, context), len(view.text))
 
 
-def _candidates(page: Page, document: Document) -> Iterator[Mention]:
+def _candidates(view: View, context: Context) -> Iterator[Mention]:
     for form in _NAMED:
-        for match in form.finditer(page.mask):
-            if not _is_verb(page, match):
-                yield _named(page, match)
-    for match in _SUFFIXED.finditer(page.folded):
-        yield _named(page, match)
-    for match in _NUMERIC.finditer(page.mask):
-        yield Mention(*match.span(), _numeric(page, match, document))
-    if today := document.today:
-        yield from relative.candidates(page, today)
+        for match in form.finditer(view.mask):
+            if not _is_verb(view, match):
+                yield _named(view, match)
+    for match in _SUFFIXED.finditer(view.folded):
+        yield _named(view, match)
+    for match in _NUMERIC.finditer(view.mask):
+        yield Mention(*match.span(), _numeric(view, match, context))
+    if today := context.today:
+        yield from relative.candidates(view, today)
 
 
-def _year(page: Page, match: re.Match[str]) -> int | None:
-    short = page.value(match, "short")
-    return page.value(match, "year") if short is None else full_year(short)
+def _year(view: View, match: re.Match[str]) -> int | None:
+    short = view.value(match, "short")
+    return view.value(match, "year") if short is None else full_year(short)
 
 
-def _is_verb(page: Page, match: re.Match[str]) -> bool:
+def _is_verb(view: View, match: re.Match[str]) -> bool:
     """ "Clause 3 may apply" holds no date."""
-    if page.folded[match.start("month") : match.end()] not in ("may", "march") or match["th"]:
+    if view.folded[match.start("month") : match.end()] not in ("may", "march") or match["th"]:
         return False
-    return not page.text[match.start("month") : match.end()].istitle() and bool(
-        _VERB.match(page.folded, match.end(), match.end() + 30)
+    return not view.text[match.start("month") : match.end()].istitle() and bool(
+        _VERB.match(view.folded, match.end(), match.end() + 30)
     )
 
 
-def _named(page: Page, match: re.Match[str]) -> Mention:
-    year, month, day = _year(page, match), page.value(match, "month"), page.value(match, "day")
+def _named(view: View, match: re.Match[str]) -> Mention:
+    year, month, day = _year(view, match), view.value(match, "month"), view.value(match, "day")
     end = match.end()
-    if (spelt := page.value(match, "spelt")) is not None:
-        rest = page.value(match, "rest")
+    if (spelt := view.value(match, "spelt")) is not None:
+        rest = view.value(match, "rest")
         if spelt in (19, 20) and rest in (range(1, 10) if match["oh"] else range(10, 100)):
             year = 100 * spelt + rest
         elif 1500 <= spelt < 2200:
@@ -96,30 +96,30 @@ def _named(page: Page, match: re.Match[str]) -> Mention:
     # "The sixth (6th)" is no day if its two halves disagree.
     again = re.search(r"\d+", match.groupdict().get("th") or "")
     readings = () if again and int(again[0]) != day else iso(year, month, day)
-    unit = page.mask.find("D", match.start(), end)
-    if unit >= 0 and page.meanings[unit][0] == "week":  # "the second week of March"
+    unit = view.mask.find("D", match.start(), end)
+    if unit >= 0 and view.meanings[unit][0] == "week":  # "the second week of March"
         readings = ()
     if year is None and re.fullmatch(r"M_*-\d\d", match[0]):  # a spreadsheet's "Mar-26"
         readings += iso(full_year(day), month, None)
     return Mention(match.start(), end, readings)
 
 
-def _numeric(page: Page, match: re.Match[str], document: Document) -> tuple[str, ...]:
-    a, b, year = int(match["a"]), int(match["b"]), _year(page, match)
+def _numeric(view: View, match: re.Match[str], context: Context) -> tuple[str, ...]:
+    a, b, year = int(match["a"]), int(match["b"]), _year(view, match)
     orders = {"dmy": iso(year, b, a), "mdy": iso(year, a, b)}
     if match["short"] and len(match["short"]) == 1:
         orders = {}
     if len(match["a"]) == 2 and match["short"]:
         year_first = iso(full_year(a), b, int(match["short"]))
-        order = document.locale.order or ("ymd" if document.languages[0] == "ko" else "")
+        order = context.locale.order or ("ymd" if context.languages[0] == "ko" else "")
         if order == "ymd" and year_first:
             return year_first
         # A currency, or spaces after the dots, only hints at the year coming first.
-        if not order and ("ymd" in document.day_orders or ". " in match[0]):
-            return tuple(dict.fromkeys(year_first + settled(orders, document)))
-    readings = settled(orders, document)
+        if not order and ("ymd" in context.day_orders or ". " in match[0]):
+            return tuple(dict.fromkeys(year_first + settled(orders, context)))
+    readings = settled(orders, context)
     # Month-first dates with dots are written only in English.
-    foreign = document.detected and not {"en", "ko"} & set(document.detected)
-    if len(readings) > 1 and match["s"] == "." and foreign and "mdy" not in document.day_orders:
+    foreign = context.detected and not {"en", "ko"} & set(context.detected)
+    if len(readings) > 1 and match["s"] == "." and foreign and "mdy" not in context.day_orders:
         return orders["dmy"]
     return readings

@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from genie.normalize import numbers
-from genie.normalize.document import Document
-from genie.normalize.expressions import read_expression
-from genie.normalize.page import Mention, Page, longest
+from genie.normalize.conventions import Context
+from genie.normalize.masking import Mention, View, longest
 from genie.normalize.phrases import pattern
+from genie.normalize.quoted_numbers import read_expression
 
 ROLES = "SNDEFCUO"
 _RANKS = "century decade year month fortnight week weekend night day hour minute second".split()  # noqa: SIM905
@@ -45,100 +45,100 @@ _FRACTION = re.compile(r"\s(?:and (?!a quarter)\w+ (?:quarter|third)|y \w+ cuart
 _BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|con|i|и) \s ~ )?")
 
 
-def find_durations(page: Page, document: Document) -> list[Mention]:
-    counts = [*numbers.find_numbers(page, document), *_worded_counts(page)]
+def find_durations(view: View, context: Context) -> list[Mention]:
+    counts = [*numbers.find_numbers(view, context), *_worded_counts(view)]
     found: list[Mention] = []
     last_rank = 0
-    for count in longest(counts, len(page.text)):
-        if not (unit := _UNIT.match(page.mask, count.end)) or not _is_count(page, count, unit):
+    for count in longest(counts, len(view.text)):
+        if not (unit := _UNIT.match(view.mask, count.end)) or not _is_count(view, count, unit):
             continue
-        values, end = _with_part(page, count.readings, unit.end())
-        readings = tuple(_written(page, value, unit) for value in values)
-        rank = _RANKS.index(_unit(page, unit)[0])
-        if found and rank > last_rank and _BETWEEN.fullmatch(page.mask, found[-1].end, count.start):
+        values, end = _with_part(view, count.readings, unit.end())
+        readings = tuple(_written(view, value, unit) for value in values)
+        rank = _RANKS.index(_unit(view, unit)[0])
+        if found and rank > last_rank and _BETWEEN.fullmatch(view.mask, found[-1].end, count.start):
             joined = tuple(f"{a} {b}" for a in found[-1].readings for b in readings)
             found[-1] = replace(found[-1], end=end, readings=joined)
         else:
             found.append(Mention(count.start, end, readings))
         last_rank = rank
-    worded = [*_anniversaries(page), *_day_counts(page)]
-    return longest([*worded, *found], len(page.text)) if worded else found
+    worded = [*_anniversaries(view), *_day_counts(view)]
+    return longest([*worded, *found], len(view.text)) if worded else found
 
 
-def share_of_unit(page: Page, start: int, end: int, document: Document) -> Mention | None:
+def share_of_unit(view: View, start: int, end: int, context: Context) -> Mention | None:
     """Read "three quarters of an hour" or "hora y media", if the quote is all of it."""
-    if match := _SHARE.match(page.mask, start, end):
-        count = read_expression(page, *match.span("count"), document)
-        unit = _UNIT.match(page.mask, match.end())
+    if match := _SHARE.match(view.mask, start, end):
+        count = read_expression(view, *match.span("count"), context)
+        unit = _UNIT.match(view.mask, match.end())
         if count and unit and unit.end() == end and all(0 < float(n) < 1 for n in count.readings):
-            return Mention(count.start, end, tuple(_written(page, n, unit) for n in count.readings))
-    elif (unit := _UNIT.match(page.mask, start)) and page.folded[unit.end() : end][:7] == " y medi":
-        is_uncounted = not re.search(r"[\d_N]\s*\Z", page.mask[max(0, start - 9) : start])
-        return Mention(start, end, (_written(page, "1.5", unit),)) if is_uncounted else None
+            return Mention(count.start, end, tuple(_written(view, n, unit) for n in count.readings))
+    elif (unit := _UNIT.match(view.mask, start)) and view.folded[unit.end() : end][:7] == " y medi":
+        is_uncounted = not re.search(r"[\d_N]\s*\Z", view.mask[max(0, start - 9) : start])
+        return Mention(start, end, (_written(view, "1.5", unit),)) if is_uncounted else None
     return None
 
 
-def _with_part(page: Page, counts: tuple[str, ...], end: int) -> tuple[tuple[str, ...], int]:
+def _with_part(view: View, counts: tuple[str, ...], end: int) -> tuple[tuple[str, ...], int]:
     """The counts with any "and a half" that follows their unit, and where that ends."""
-    part = _AND_PART.match(page.folded, end)
-    if not part or _UNIT.match(page.mask, part.end()):  # "a day and a half hour"
+    part = _AND_PART.match(view.folded, end)
+    if not part or _UNIT.match(view.mask, part.end()):  # "a day and a half hour"
         return counts, end
     extra = Decimal("0.5" if part["half"] else "0.25")
     return tuple(f"{Decimal(count) + extra:f}" for count in counts), part.end()
 
 
-def _worded_counts(page: Page) -> Iterator[Mention]:
+def _worded_counts(view: View) -> Iterator[Mention]:
     """The counts that are no numbers in themselves: "a week", "half an hour", "all day"."""
-    for unit in _UNCOUNTED.finditer(page.mask):
+    for unit in _UNCOUNTED.finditer(view.mask):
         end = unit.start()
-        if not (match := _COUNT_WORDS.search(page.folded, max(0, end - 24), end)):
+        if not (match := _COUNT_WORDS.search(view.folded, max(0, end - 24), end)):
             continue
         # "Twice a year" is a rate, "a second chance" no time, and "at all hours" no one hour.
-        is_rate = _RATE.search(page.mask, max(0, match.start() - 16), match.start())
-        is_plural = match["one"] and re.match(r"[a-z]+(?<!me)s\b", page.folded[end : end + 12])
-        if not (is_rate or is_plural or page.meanings[end][0] == "second"):
+        is_rate = _RATE.search(view.mask, max(0, match.start() - 16), match.start())
+        is_plural = match["one"] and re.match(r"[a-z]+(?<!me)s\b", view.folded[end : end + 12])
+        if not (is_rate or is_plural or view.meanings[end][0] == "second"):
             count = "1" if match["one"] else "0.5" if match["half"] else "0.25"
             yield Mention(match.start(), end, (count,))
 
 
-def _anniversaries(page: Page) -> Iterator[Mention]:
+def _anniversaries(view: View) -> Iterator[Mention]:
     """The term that runs until "the second anniversary" is one of two years."""
-    for word in re.finditer("anniversary", page.mask):
-        if not (match := _ANNIVERSARY.search(page.mask, max(0, word.start() - 60), word.end())):
+    for word in re.finditer("anniversary", view.mask):
+        if not (match := _ANNIVERSARY.search(view.mask, max(0, word.start() - 60), word.end())):
             continue
-        count = page.value(match, "figure") or page.value(match, "spelt")
+        count = view.value(match, "figure") or view.value(match, "spelt")
         count = 2 if count == ("second", "en") else count
-        unit = page.value(match, "unit")[0] if match["unit"] else "year"
-        is_count = isinstance(count, int) and page.value(match, "again") in (None, count)
+        unit = view.value(match, "unit")[0] if match["unit"] else "year"
+        is_count = isinstance(count, int) and view.value(match, "again") in (None, count)
         if is_count and match.end() == word.end():
             yield Mention(*match.span(), (f"{count} {unit}{'s' * (count != 1)}",))
 
 
-def _day_counts(page: Page) -> Iterator[Mention]:
-    for word in re.finditer("F_*", page.mask):
-        yield Mention(*word.span(), (f"{page.meanings[word.start()]} 일",))
+def _day_counts(view: View) -> Iterator[Mention]:
+    for word in re.finditer("F_*", view.mask):
+        yield Mention(*word.span(), (f"{view.meanings[word.start()]} 일",))
 
 
-def _unit(page: Page, match: re.Match[str]) -> tuple[str, str]:
+def _unit(view: View, match: re.Match[str]) -> tuple[str, str]:
     """The unit's English name, and the language that it is written in."""
-    return ("year", "") if match["unit"] == "y" else page.value(match, "unit")
+    return ("year", "") if match["unit"] == "y" else view.value(match, "unit")
 
 
-def _is_count(page: Page, count: Mention, unit: re.Match[str]) -> bool:
+def _is_count(view: View, count: Mention, unit: re.Match[str]) -> bool:
     """Not negative, nor short of a fraction, nor part of a date ("2026 года", "3월 3일")."""
-    is_year = _unit(page, unit)[0] == "year" and re.match(r"[12]\d{3}$", count.readings[0])
-    is_day = page.folded[max(0, count.start - 3) : count.start].rstrip()[-2:]
-    if _FRACTION.match(page.folded, unit.end()):
+    is_year = _unit(view, unit)[0] == "year" and re.match(r"[12]\d{3}$", count.readings[0])
+    is_day = view.folded[max(0, count.start - 3) : count.start].rstrip()[-2:]
+    if _FRACTION.match(view.folded, unit.end()):
         return False
     return not (is_year or re.fullmatch(r"\d월", is_day) or count.readings[0].startswith("-"))
 
 
-def _written(page: Page, count: str, match: re.Match[str]) -> str:
-    name, language = _unit(page, match)
-    unit = page.text[slice(*match.span("unit"))].lower()
+def _written(view: View, count: str, match: re.Match[str]) -> str:
+    name, language = _unit(view, match)
+    unit = view.text[slice(*match.span("unit"))].lower()
     if not language or (language == "en" and unit.removesuffix("s") == name != "century"):
         unit = name if count == "1" else f"{name}s"
     elif language == "de" and len(unit) > 2:
         unit = unit.capitalize()
-    sort, after = (page.text[slice(*match.span(part))].lower() for part in ("sort", "after"))
+    sort, after = (view.text[slice(*match.span(part))].lower() for part in ("sort", "after"))
     return " ".join(f"{count} {sort} {unit} {after}".split())

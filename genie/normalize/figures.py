@@ -4,9 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from genie.normalize.conventions import currency_habits
-from genie.normalize.document import Document
-from genie.normalize.page import Page, add_up
+from genie.normalize.conventions import Context, currency_formats
+from genie.normalize.masking import View, add_up
 from genie.normalize.phrases import is_hangul, pattern
 
 MAX_FIGURE = 60
@@ -40,25 +39,25 @@ def read_figure(figure: str) -> list[str]:
     return [re.sub(r"\D", "", whole) + "." + fraction]
 
 
-def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
+def counts(view: View, start: int, end: int) -> tuple[list[Decimal], int]:
     """What the number at these offsets may be worth, with any fraction after it, and its end."""
-    if page.mask[start] in "¼½¾":
-        return [Decimal(unicodedata.numeric(page.mask[start]))], end
-    if page.mask[start] != "N":
-        values = [Decimal(reading) for reading in read_figure(page.mask[start:end])]
-    elif decimals := _DECIMALS.match(page.mask, end, end + 2 * MAX_FIGURE):
-        words = _DIGIT.finditer(page.mask, *decimals.span())
-        digits = [str(page.meanings.get(word.start(), 0)) for word in words]
-        value = Decimal(f"{page.meanings[start]}.{''.join(digits)}")
-        if _UNEVEN_SCALE.search(page.folded, *decimals.span()):
+    if view.mask[start] in "¼½¾":
+        return [Decimal(unicodedata.numeric(view.mask[start]))], end
+    if view.mask[start] != "N":
+        values = [Decimal(reading) for reading in read_figure(view.mask[start:end])]
+    elif decimals := _DECIMALS.match(view.mask, end, end + 2 * MAX_FIGURE):
+        words = _DIGIT.finditer(view.mask, *decimals.span())
+        digits = [str(view.meanings.get(word.start(), 0)) for word in words]
+        value = Decimal(f"{view.meanings[start]}.{''.join(digits)}")
+        if _UNEVEN_SCALE.search(view.folded, *decimals.span()):
             return [], decimals.end()
         # In "two point five million" the scale word has been joined to the last digit.
         if zeros := re.search("(?:000)+$", digits[-1]):
             value = value.scaleb(len(zeros[0])).normalize()
         return [value], decimals.end()
     else:
-        values = [Decimal(page.meanings[start])]
-    if not (part := _FRACTION.match(page.folded, end)):
+        values = [Decimal(view.meanings[start])]
+    if not (part := _FRACTION.match(view.folded, end)):
         return values, end
     if part["cents"]:  # as on a cheque
         cents = Decimal("." + part["cents"].replace("no", "00"))
@@ -69,19 +68,19 @@ def counts(page: Page, start: int, end: int) -> tuple[list[Decimal], int]:
         spelt = "¼" if part["quarter"] or part["cuarto"] else "½"
         extra = Decimal(unicodedata.numeric(part["glyph"] or spelt))
     # "A million and a half" adds half a million, not a half.
-    if re.search(r"(?:dozen|docena)s?$", page.folded[start:end]):
+    if re.search(r"(?:dozen|docena)s?$", view.folded[start:end]):
         return [], part.end()
     return [value + extra for value in values if value % 1000 or not value], part.end()
 
 
-def scale_words(page: Page, end: int) -> tuple[list[tuple[str, int]], int]:
+def scale_words(view: View, end: int) -> tuple[list[tuple[str, int]], int]:
     """The scale words and smaller terms after a number ("3만 5000"), and where they end."""
     parts: list[tuple[str, int]] = []
-    while len(parts) < 12 and (scale := _SCALE.match(page.mask, end)):
-        parts.append(("S", page.value(scale, "scale")))
+    while len(parts) < 12 and (scale := _SCALE.match(view.mask, end)):
+        parts.append(("S", view.value(scale, "scale")))
         end = scale.end()
-        term = _NEXT_TERM.match(page.mask, end)
-        if term and (term["scaled"] is not None or is_hangul(page.folded[end - 1])):
+        term = _NEXT_TERM.match(view.mask, end)
+        if term and (term["scaled"] is not None or is_hangul(view.folded[end - 1])):
             if add_up([("N", 1), *parts, ("N", int(term["count"]))]) is None:
                 break
             parts.append(("N", int(term["count"])))
@@ -89,22 +88,22 @@ def scale_words(page: Page, end: int) -> tuple[list[tuple[str, int]], int]:
     return parts, end
 
 
-def decimal_mark(document: Document, mark: str, currency: str | None, is_scaled: bool) -> str:
+def decimal_mark(context: Context, mark: str, currency: str | None, is_scaled: bool) -> str:
     """The decimal mark by which to read a figure like "1.234", or "" if nothing settles it.
 
     mark: the figure's own. currency: the code beside it; empty for one that names no country.
     """
     from babel.numbers import get_currency_precision
 
-    marks = document.decimal_marks
+    marks = context.decimal_marks
     if not marks and currency is not None:
-        home = currency_habits(currency).decimal if currency else "."
-        marks = (document.language_marks | {home}) - {""}
+        home = currency_formats(currency).decimal if currency else "."
+        marks = (context.language_marks | {home}) - {""}
         # Prices seldom have three decimals, so any sign of grouping is enough, and so is none.
         if not is_scaled and get_currency_precision(currency) < 3 and marks != {mark}:
             return "," if mark == "." else "."
         if not home and not is_scaled:
             return ""
     elif not marks:
-        marks = (document.language_marks | {c.decimal for c in document.currencies}) - {""}
+        marks = (context.language_marks | {c.decimal for c in context.currencies}) - {""}
     return next(iter(marks)) if len(marks) == 1 else ""

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from genie.normalize import times
-from genie.normalize.document import Document
-from genie.normalize.page import Mention, Page
+from genie.normalize.conventions import Context
+from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import is_hangul, pattern
 from genie.normalize.terms import terms
 
@@ -51,73 +51,73 @@ _MEALS = re.compile(r"\b(?:dinner|supper|cena|cenar)\b")
 
 @dataclass(frozen=True)
 class Quote:
-    """A quote at `page.text[start:end]`, and the value that was read from it."""
+    """A quote at `view.text[start:end]`, and the value that was read from it."""
 
-    page: Page
+    view: View
     start: int
     end: int
     value: Mention
 
-    def unread(self, view: str) -> tuple[str, str]:
-        """What stands before the value and after it, in the page's mask or its folded text."""
-        return view[self.start : self.value.start], view[self.value.end : self.end]
+    def unread(self, text: str) -> tuple[str, str]:
+        """What stands before the value and after it, in the view's mask or its folded text."""
+        return text[self.start : self.value.start], text[self.value.end : self.end]
 
-    def is_altered(self, kind: str, document: Document) -> bool:
-        if not "".join(self.unread(self.page.folded)).strip():
+    def is_altered(self, kind: str, context: Context) -> bool:
+        if not "".join(self.unread(self.view.folded)).strip():
             return False
         if kind == "date":
             return self._is_other_date() or self._is_other_weekday()
-        return self._is_other_time() if kind == "time" else self._is_other_count(document)
+        return self._is_other_time() if kind == "time" else self._is_other_count(context)
 
-    def _is_other_count(self, document: Document) -> bool:
+    def _is_other_count(self, context: Context) -> bool:
         """As in "half of 10", "five grand", "$5 (in thousands)" and "a month and a bit"."""
-        page, value = self.page, self.value
-        before, after = self.unread(page.folded)
+        view, value = self.view, self.value
+        before, after = self.unread(view.folded)
         operator = _OPERATOR_BEFORE.search(before)
-        if operator and (not operator["vague"] or _SPELT_SCALE.match(page.folded, value.start)):
+        if operator and (not operator["vague"] or _SPELT_SCALE.match(view.folded, value.start)):
             return True
-        if page.mask[value.start] == "N" and not value.unit and _OLD_SCALE.match(after):
+        if view.mask[value.start] == "N" and not value.unit and _OLD_SCALE.match(after):
             return True
         if value.unit in ("₹", "Rs", "Rs.", "INR") and _RUPEE_SCALE.match(after):
-            return page.text[value.end : self.end].strip() != "CR"  # a statement's credit
-        is_priced = "C" in page.mask[self.start : self.end]
+            return view.text[value.end : self.end].strip() != "CR"  # a statement's credit
+        is_priced = "C" in view.mask[self.start : self.end]
         if _OPERATOR_AFTER.match(after) or (is_priced and _LETTER_SCALE.match(after)):
             return True
         # Korean scale words are also syllables of common words, and "cent" may be the unit.
         return any(
             term.role == "S"
             and not is_hangul(after[term.start])
-            and page.text[value.end + term.start : value.end + term.end] not in (value.unit or "")
-            for term in terms(after[:40], document)[:4]
+            and view.text[value.end + term.start : value.end + term.end] not in (value.unit or "")
+            for term in terms(after[:40], context)[:4]
         )
 
     def _is_other_time(self) -> bool:
         """As in "an hour before noon", or with a part of the day that the hour is not in."""
-        page = self.page
-        before, after = self.unread(page.folded)
-        shift = _TIME_SHIFT.search(page.mask, self.start, self.value.start)
-        is_shifted = shift and page.value(shift, "unit")[0] in ("hour", "minute", "second")
+        view = self.view
+        before, after = self.unread(view.folded)
+        shift = _TIME_SHIFT.search(view.mask, self.start, self.value.start)
+        is_shifted = shift and view.value(shift, "unit")[0] in ("hour", "minute", "second")
         if is_shifted or _PART_OF_HOUR.search(before):
             return True
         periods = [
-            page.meanings[at]
+            view.meanings[at]
             for at in self._unread_marks("P")
-            if not page.folded.startswith("am", at) and not page.folded.endswith("good ", 0, at)
+            if not view.folded.startswith("am", at) and not view.folded.endswith("good ", 0, at)
         ]
         periods += ["pm"] if _MEALS.search(f"{before} {after}") else []
         return not all(times.may_be_in(self.value.readings, period) for period in periods)
 
     def _is_other_date(self) -> bool:
         """As in "the eve of 4 July", "March or April 2028" and "15 March 1600 BC"."""
-        before, after = self.unread(self.page.mask)
-        words = self.unread(self.page.folded)
+        before, after = self.unread(self.view.mask)
+        words = self.unread(self.view.folded)
         is_shifted = _SHIFT_BEFORE.search(before) and not _MONTH_OF.search(words[0])
         if is_shifted or _SHIFT_AFTER.match(words[1]):
             return True
         if _OTHER_CALENDAR.search("|".join(words)) or _OTHER_MONTH.search(f"{before}|{after}"):
             return True
-        own = self.page.mask[self.value.start : self.value.end]
-        units = {self.page.meanings[at][0] for at in self._unread_marks("DE")}
+        own = self.view.mask[self.value.start : self.value.end]
+        units = {self.view.meanings[at][0] for at in self._unread_marks("DE")}
         if own.rstrip("_") == "R" and (units & {"week", "fortnight"}):
             return True  # "a week tomorrow"
         if len(self.value.readings[0]) == 10 or self.value.readings[0].startswith("--"):
@@ -128,16 +128,16 @@ class Quote:
 
     def _is_other_weekday(self) -> bool:
         """As in "in three days, on Friday", if they disagree. A named date outweighs a weekday."""
-        own = self.page.mask[self.value.start : self.value.end]
+        own = self.view.mask[self.value.start : self.value.end]
         if "M" in own or "월" in own or not re.search("[DEFR]", own):
             return False
         days = {date.fromisoformat(day).weekday() for day in self.value.readings if len(day) == 10}
-        return bool(days and {self.page.meanings[at] for at in self._unread_marks("W")} - days)
+        return bool(days and {self.view.meanings[at] for at in self._unread_marks("W")} - days)
 
     def _unread_marks(self, roles: str) -> list[int]:
         """Where the unread phrases with these roles start."""
         return [
             at
             for at in range(self.start, self.end)
-            if self.page.mask[at] in roles and not self.value.start <= at < self.value.end
+            if self.view.mask[at] in roles and not self.value.start <= at < self.value.end
         ]

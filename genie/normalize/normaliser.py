@@ -8,20 +8,19 @@ from functools import partial
 
 from genie.errors import OptionError
 from genie.normalize import dates, durations, figures, numbers, plausibility, times
-from genie.normalize.asked import read_asked
-from genie.normalize.asked_dates import read_date
-from genie.normalize.conventions import Conventions
+from genie.normalize.conventions import Context, Conventions
 from genie.normalize.date_parts import YEAR, iso
-from genie.normalize.document import Document
 from genie.normalize.labels import label_kinds
+from genie.normalize.masking import Mention, View
 from genie.normalize.modifiers import Quote
-from genie.normalize.page import Mention, Page
 from genie.normalize.phrases import fold
+from genie.normalize.quoted_dates import quoted_date, read_date
+from genie.normalize.quoted_numbers import read_number
 from genie.normalize.vocabulary import LANGUAGES, function_words
 
 KINDS = ("date", "time", "number", "amount", "duration")
 
-_FINDERS: dict[str, tuple[str, Callable[[Page, Document], list[Mention]]]] = {
+_FINDERS: dict[str, tuple[str, Callable[[View, Context], list[Mention]]]] = {
     "date": (dates.ROLES, dates.find_dates),
     "time": (times.ROLES, times.find_times),
     "number": (numbers.ROLES, numbers.find_numbers),
@@ -43,7 +42,7 @@ class Normaliser:
     def __init__(self, text: str, conventions: Conventions = Conventions()) -> None:  # noqa: B008
         self.text = text
         self.conventions = conventions
-        self._document = Document(text, conventions)
+        self._context = Context(text, conventions)
         self._by_locale: dict[str, Normaliser] = {}
 
     def mentions(self, kind: str) -> list[Mention]:
@@ -55,21 +54,23 @@ class Normaliser:
 
         None if there is none, or several different ones, or it cannot be read with certainty.
         """
-        return self._read(start, end, kind, is_asked=True)
+        return self._read(start, end, kind, is_typed=True)
 
-    def _read(self, start: int, end: int, kind: str, is_asked: bool) -> Mention | None:
-        """is_asked: the kind is certain, so the quote may be read in ways that presume it."""
+    def _read(self, start: int, end: int, kind: str, is_typed: bool) -> Mention | None:
+        """is_typed: the kind is certain, so the quote may be read in ways that presume it."""
         base = max(0, start - _MARGIN)
-        page, found = self._find(self.text[base : end + _MARGIN], kind)
-        start, end = start - base, min(end - base, len(page.text))
+        view, found = self._find(self.text[base : end + _MARGIN], kind)
+        start, end = start - base, min(end - base, len(view.text))
         touched = [m for m in found if m.start < end and start < m.end and start < end]
-        mention = self._only(page, start, end, kind, list(touched))
-        if is_asked and start < end and not (mention and _covers(mention, start, end)):
-            asked = read_asked(page, start, end, kind, touched, self._document)
+        mention = self._only(view, start, end, kind, list(touched))
+        if is_typed and start < end and not (mention and _covers(mention, start, end)):
+            quoted = self._quoted(view, start, end, kind, touched)
             # It must account for all that the search found in the quote.
-            if asked and all(_covers(asked, one.start, one.end) for one in touched):
-                mention = mention if mention and _covers(mention, asked.start, asked.end) else asked
-        if not mention or Quote(page, start, end, mention).is_altered(kind, self._document):
+            if quoted and all(_covers(quoted, one.start, one.end) for one in touched):
+                mention = (
+                    mention if mention and _covers(mention, quoted.start, quoted.end) else quoted
+                )
+        if not mention or Quote(view, start, end, mention).is_altered(kind, self._context):
             return None
         return replace(mention, start=mention.start + base, end=mention.end + base)
 
@@ -97,8 +98,8 @@ class Normaliser:
                 mention = None
             first, last = max(other.start - start, 0), min(other.end, end) - start
             quote = quote[:first] + " " * (last - first) + quote[last:]
-        page = Page(quote.strip(), self._document.languages, plausibility.ROLES)
-        return bool(mention) or plausibility.has_cue(page, kind)
+        view = View(quote.strip(), self._context.languages, plausibility.ROLES)
+        return bool(mention) or plausibility.has_cue(view, kind)
 
     def _rivals(self, start: int, end: int, kind: str) -> list[Mention]:
         """The values in a quote that are plainly of another kind."""
@@ -106,7 +107,7 @@ class Normaliser:
         text = self.text[base : end + _MARGIN]
         found = [m for other in {"date", "time"} - {kind} for m in self._find(text, other)[1]]
         for count in self._find(text, "amount")[1]:
-            unit = Page(count.unit or "", self._document.languages, "CU")
+            unit = View(count.unit or "", self._context.languages, "CU")
             is_share = unit.folded in ("%", "percent", "per cent")
             if (is_share and kind != "number") or (unit.mask[:1] == "C" and kind not in NUMERIC):
                 found.append(count)
@@ -125,56 +126,67 @@ class Normaliser:
                 return kind, mention
         return None
 
-    def _find(self, text: str, kind: str) -> tuple[Page, list[Mention]]:
+    def _find(self, text: str, kind: str) -> tuple[View, list[Mention]]:
         if kind not in KINDS:
             raise OptionError(f'unknown kind "{kind}". The kinds are {", ".join(KINDS)}.')
         roles, find = _FINDERS[kind]
-        page = Page(text, self._document.languages, roles)
-        return page, find(page, self._document)
+        view = View(text, self._context.languages, roles)
+        return view, find(view, self._context)
+
+    def _quoted(
+        self, view: View, start: int, end: int, kind: str, touched: list[Mention]
+    ) -> Mention | None:
+        """A value that a search passes over, and that the quote is the whole of: "3/4", "at 7"."""
+        if kind in NUMERIC:
+            return read_number(view, start, end, touched, self._context)
+        if kind == "time":
+            return times.bare_hour(view, start, end)
+        read = quoted_date if kind == "date" else durations.share_of_unit
+        return read(view, start, end, self._context)
 
     def _only(
-        self, page: Page, start: int, end: int, kind: str, touched: list[Mention]
+        self, view: View, start: int, end: int, kind: str, touched: list[Mention]
     ) -> Mention | None:
         """The one value among those that a quote touches, if it accounts for the quote."""
         # In "next Friday, 6 March" the weekday only repeats the date.
-        named = [m for m in touched if "W" not in page.mask[m.start : m.end]] or touched
+        named = [m for m in touched if "W" not in view.mask[m.start : m.end]] or touched
         if kind == "date":  # as does the date in "tomorrow, 6 March"
             days = {f"-{m.readings[0][4:]}" for m in named if len(m.readings) == 1}
             named = [m for m in named if m.readings[0] not in days]
         if len({_identity(mention, kind) for mention in named}) != 1:
-            return self._bare(page, start, end, kind, bool(touched))
-        mention = min(named, key=lambda mention: page.mask[mention.start] == "N")
-        if kind in NUMERIC and _is_column(page, start, end, mention):
+            return self._bare(view, start, end, kind, bool(touched))
+        mention = min(named, key=lambda mention: view.mask[mention.start] == "N")
+        if kind in NUMERIC and _is_column(view, start, end, mention):
             return None
-        if _has_other_figures(page, start, end, kind, touched):
+        if _has_other_figures(view, start, end, kind, touched):
             if kind in NUMERIC:
                 return None
             for other in {"date", "time"} - {kind}:
-                found = self._find(page.text, other)[1]
+                found = self._find(view.text, other)[1]
                 # The 30 of "3h30" is no time of day if the 3 is a duration.
                 touched += [m for m in found if kind != "duration" or m.start != mention.start]
-            if _has_other_figures(page, start, end, kind, touched):
+            if _has_other_figures(view, start, end, kind, touched):
                 return None
         return mention
 
-    def _bare(self, page: Page, start: int, end: int, kind: str, several: bool) -> Mention | None:
+    def _bare(self, view: View, start: int, end: int, kind: str, several: bool) -> Mention | None:
         """A value that only the quote's own bounds and the kind asked for make out."""
-        if not (match := _BARE.fullmatch(page.mask, start, end)):
+        if not (match := _BARE.fullmatch(view.mask, start, end)):
             return None
         words = re.findall(r"[^\W_]+", f"{match['lead']} {match['tail']}")
         if not set(words) <= function_words(LANGUAGES) | {"C", "D", "U", "r"}:
             return None
         figure, (start, end) = match["figure"], match.span("figure")
-        is_whole = page.is_whole(start, end)
+        is_whole = view.is_whole(start, end)
         readings: tuple[str, ...] = ()
         if kind == "date" and is_whole and not several:
             is_year = re.fullmatch(YEAR, figure)
             is_day = len(figure) < 3  # a day number is one only with its words
-            readings = (figure,) if is_year else () if is_day else read_date(figure, self._document)
+            readings = (figure,) if is_year else () if is_day else read_date(figure, self._context)
         elif kind in NUMERIC and is_whole and figures.SPACED.fullmatch(figure):
             readings = tuple(figures.read_figure(figure))
         elif kind in NUMERIC and re.fullmatch(r"[12]\d{3}", figure):
-            in_date = any(m.start <= start < m.end for m in self._find(page.text, "date")[1])
+            in_date = any(m.start <= start < m.end for m in self._find(view.text, "date")[1])
             readings = (figure,) if in_date else ()
         return Mention(start, end, readings) if readings else None
 
@@ -202,27 +214,27 @@ def _covers(mention: Mention, start: int, end: int) -> bool:
     return mention.start <= start and end <= mention.end
 
 
-def _has_other_figures(page: Page, start: int, end: int, kind: str, known: list[Mention]) -> bool:
+def _has_other_figures(view: View, start: int, end: int, kind: str, known: list[Mention]) -> bool:
     """Whether a quote has a number outside these mentions, as a range or a fraction does."""
     spans = [(mention.start, mention.end) for mention in known]
     if kind not in NUMERIC:
-        spans += [zone.span() for zone in _ZONE.finditer(page.mask, start, end)]
+        spans += [zone.span() for zone in _ZONE.finditer(view.mask, start, end)]
     covered = {index for span in spans for index in range(*span)}
-    for figure in _FIGURE.finditer(page.mask, start, end):
+    for figure in _FIGURE.finditer(view.mask, start, end):
         # "The first payment" and "une durée" count nothing.
-        is_share = _SHARE_OF.match(page.mask, figure.end(), end)
+        is_share = _SHARE_OF.match(view.mask, figure.end(), end)
         is_ordinal = figure[0][0] == "O" and kind != "date" and not is_share
-        is_article = figure[0][0] == "N" and numbers.ARTICLE.fullmatch(page.folded, *figure.span())
+        is_article = figure[0][0] == "N" and numbers.ARTICLE.fullmatch(view.folded, *figure.span())
         if figure.start() not in covered and not is_ordinal and not is_article:
             return True
     return False
 
 
-def _is_column(page: Page, start: int, end: int, mention: Mention) -> bool:
+def _is_column(view: View, start: int, end: int, mention: Mention) -> bool:
     """Whether the quote takes "2 150,00" for a quantity and a price, and it may be either."""
-    first, _, rest = (figure := page.mask[mention.start : mention.end]).partition(" ")
+    first, _, rest = (figure := view.mask[mention.start : mention.end]).partition(" ")
     is_loose = figures.SPACED.fullmatch(figure) and not rest.startswith("0")
-    return bool(is_loose) and page.mask[start:end].strip() in (first, rest)
+    return bool(is_loose) and view.mask[start:end].strip() in (first, rest)
 
 
 def _identity(mention: Mention, kind: str) -> tuple[object, ...]:

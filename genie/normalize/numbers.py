@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Context, Decimal, localcontext
+from decimal import Decimal, localcontext
 
 from genie.normalize import figures
-from genie.normalize.document import Document, is_currency
-from genie.normalize.page import Mention, Page, add_up
+from genie.normalize.conventions import Context, is_currency
+from genie.normalize.masking import Mention, View, add_up
 from genie.normalize.phrases import pattern
 from genie.normalize.words import CENT
 
 ROLES = "SNDCUO"
-_NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d++|\xa0\d{3}(?!\d))*+|N_*+|[¼½¾]")
+_NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d+|\xa0\d{3}(?!\d))*|N_*+|[¼½¾]")
 _LETTER = re.compile(r"(\s?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
 _SCALED_RANGE = pattern(r"~ (?:-|to|and|or|bis|a|do) ~ (?:C_*)? \d[\d.,]{0,6} ~ S")
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
@@ -46,19 +46,19 @@ _CLOSING = pattern(r"~ [)\]]")
 ARTICLE = re.compile("un[ea]?|eine?[mnrs]?(?<!eins)")
 
 
-def find_numbers(page: Page, document: Document, *, money: bool = False) -> list[Mention]:
+def find_numbers(view: View, context: Context, *, money: bool = False) -> list[Mention]:
     """money: the numbers are wanted as amounts, which are read with more care."""
     found: list[Mention] = []
-    with localcontext(Context(prec=3 * figures.MAX_FIGURE)):
-        for mention in _scan(page, document, money):
+    with localcontext(prec=3 * figures.MAX_FIGURE):
+        for mention in _scan(view, context, money):
             last = found[-1] if found else None
-            closing = _CLOSING.match(page.mask, mention.end)
-            if last and closing and _repeats(page, last, mention):
+            closing = _CLOSING.match(view.mask, mention.end)
+            if last and closing and _repeats(view, last, mention):
                 # "Eighteen (18)" is one value, and is none if its two halves disagree.
-                figure = max(last, mention, key=lambda half: page.mask[half.start] != "N")
+                figure = max(last, mention, key=lambda half: view.mask[half.start] != "N")
                 spelt = last if figure is mention else mention
                 agreed = tuple(r for r in figure.readings if Decimal(r) in _values(spelt))
-                unit = mention.unit or _unit_after(page, closing.end())[0] or last.unit
+                unit = mention.unit or _unit_after(view, closing.end())[0] or last.unit
                 found[-1] = Mention(last.start, closing.end(), agreed, unit)
             else:
                 found.append(mention)
@@ -69,130 +69,130 @@ def _values(mention: Mention) -> list[Decimal]:
     return [Decimal(reading) for reading in mention.readings]
 
 
-def _repeats(page: Page, first: Mention, second: Mention) -> bool:
-    one_spelt = (page.mask[first.start] == "N") != (page.mask[second.start] == "N")
-    return one_spelt and bool(_OPENING.fullmatch(page.mask, first.end, second.start))
+def _repeats(view: View, first: Mention, second: Mention) -> bool:
+    one_spelt = (view.mask[first.start] == "N") != (view.mask[second.start] == "N")
+    return one_spelt and bool(_OPENING.fullmatch(view.mask, first.end, second.start))
 
 
-def _scan(page: Page, document: Document, money: bool) -> Iterator[Mention]:
-    mask, done = page.mask, 0
+def _scan(view: View, context: Context, money: bool) -> Iterator[Mention]:
+    mask, done = view.mask, 0
     while match := _NUMBER.search(mask, done):
         start, end = match.span()
         before = _CURRENCY_BEFORE.search(mask, max(done, start - 40), start)
-        if before and not _is_prefix(page, before):
+        if before and not _is_prefix(view, before):
             before = None
         spaced = figures.SPACED.match(mask, start)
-        if spaced and (before or _is_grouped(spaced[0], document)):
+        if spaced and (before or _is_grouped(spaced[0], context)):
             end = spaced.end()
         if end - start > figures.MAX_FIGURE and mask[start] != "N":
             done = end
             continue
-        counts, counted = figures.counts(page, start, end)
-        values, done = _scaled(page, counts, counted, bool(before), money)
-        unit, code = _unit_after(page, done)
+        counts, counted = figures.counts(view, start, end)
+        values, done = _scaled(view, counts, counted, bool(before), money)
+        unit, code = _unit_after(view, done)
         if before:
-            unit, code = page.text[slice(*before.span("unit"))], page.meanings[before.start()]
+            unit, code = view.text[slice(*before.span("unit"))], view.meanings[before.start()]
         if len(values) == 2:
             own = mask[end - 4]
-            mark = figures.decimal_mark(document, own, code, is_scaled=done > counted)
+            mark = figures.decimal_mark(context, own, code, is_scaled=done > counted)
             values = [values[mark == own]] if mark else values
-        if (cents := _CENTS.match(mask, done)) and _is_cents(page, cents, values):
-            values = [value + Decimal(page.value(cents, "cents")).scaleb(-2) for value in values]
+        if (cents := _CENTS.match(mask, done)) and _is_cents(view, cents, values):
+            values = [value + Decimal(view.value(cents, "cents")).scaleb(-2) for value in values]
             done = cents.end("cents")
         if mask[start] == "N" and (half := _HALF_BEFORE.search(mask, max(0, start - 7), start)):
             start, values = half.start(), [value / 2 for value in values]
         number = Mention(start, done, tuple(f"{value:f}" for value in values), unit)
-        if _stands_alone(page, number):
-            yield _signed(page, number, before, money)
+        if _stands_alone(view, number):
+            yield _signed(view, number, before, money)
 
 
-def _stands_alone(page: Page, number: Mention) -> bool:
+def _stands_alone(view: View, number: Mention) -> bool:
     """Whether a number is one in itself, and no part of a code, a fraction or the like."""
     start, end, lead = number.start, number.end, max(0, number.start - 16)
-    if _BOUND_BEFORE.search(page.folded, lead, start) or _BOUND_AFTER.match(page.folded, end):
+    if _BOUND_BEFORE.search(view.folded, lead, start) or _BOUND_AFTER.match(view.folded, end):
         return False
-    if page.folded[start - 1 : start] == "제":  # 제3조 is Article 3, not three trillion
-        return "S" not in page.mask[start:end]
-    if page.mask[start] != "N":
-        return not ("a" <= page.mask[start - 1 : start] <= "z" and page.mask[start:end].isdecimal())
-    is_article = not number.unit and ARTICLE.fullmatch(page.folded, start, end)
-    is_part = _PART_AFTER.match(page.folded, end) or _ORDINAL_AFTER.match(page.mask, end)
-    return not (is_article or is_part or _PART_BEFORE.search(page.folded, lead, start))
+    if view.folded[start - 1 : start] == "제":  # 제3조 is Article 3, not three trillion
+        return "S" not in view.mask[start:end]
+    if view.mask[start] != "N":
+        return not ("a" <= view.mask[start - 1 : start] <= "z" and view.mask[start:end].isdecimal())
+    is_article = not number.unit and ARTICLE.fullmatch(view.folded, start, end)
+    is_part = _PART_AFTER.match(view.folded, end) or _ORDINAL_AFTER.match(view.mask, end)
+    return not (is_article or is_part or _PART_BEFORE.search(view.folded, lead, start))
 
 
-def _is_prefix(page: Page, currency: re.Match[str]) -> bool:
+def _is_prefix(view: View, currency: re.Match[str]) -> bool:
     """Whether a currency goes with the number after it, and not with one before."""
     start, end = currency.span("unit")
-    before = page.mask[max(0, start - 2) : start].rstrip(" \xa0")[-1:]
-    trails = (before.isdecimal() or before == "_") and page.mask[end].isspace()
-    return not trails and is_currency(page, start, end) and page.folded[start:end] != "won"
+    before = view.mask[max(0, start - 2) : start].rstrip(" \xa0")[-1:]
+    trails = (before.isdecimal() or before == "_") and view.mask[end].isspace()
+    return not trails and is_currency(view, start, end) and view.folded[start:end] != "won"
 
 
-def _unit_after(page: Page, end: int) -> tuple[str | None, str | None]:
+def _unit_after(view: View, end: int) -> tuple[str | None, str | None]:
     """The unit as written, and for a currency its code, which is empty if it is not known."""
-    if not (match := _UNIT_AFTER.match(page.mask, end)):
+    if not (match := _UNIT_AFTER.match(view.mask, end)):
         return None, None
     start, stop = match.span("unit")
-    if page.mask[start] != "C":
-        return page.text[start:stop], None
-    if not is_currency(page, start, stop) or (
-        start > end and page.mask[stop : stop + 1].isdecimal()
+    if view.mask[start] != "C":
+        return view.text[start:stop], None
+    if not is_currency(view, start, stop) or (
+        start > end and view.mask[stop : stop + 1].isdecimal()
     ):
         return None, None
-    return page.text[start:stop], page.meanings[start]
+    return view.text[start:stop], view.meanings[start]
 
 
-def unit_beside(page: Page, start: int, end: int) -> str | None:
-    before = _CURRENCY_BEFORE.search(page.mask, max(0, start - 40), start)
-    if before and _is_prefix(page, before):
-        return page.text[slice(*before.span("unit"))]
-    return _unit_after(page, end)[0]
+def unit_beside(view: View, start: int, end: int) -> str | None:
+    before = _CURRENCY_BEFORE.search(view.mask, max(0, start - 40), start)
+    if before and _is_prefix(view, before):
+        return view.text[slice(*before.span("unit"))]
+    return _unit_after(view, end)[0]
 
 
-def _is_grouped(figure: str, document: Document) -> bool:
+def _is_grouped(figure: str, context: Context) -> bool:
     """Whether plain spaces group one number: "2 100.00" may be a quantity and a price."""
     if " 0" in figure or "," in figure:
         return True
-    return "." not in figure and (document.decimal_marks or document.language_marks) != {"."}
+    return "." not in figure and (context.decimal_marks or context.language_marks) != {"."}
 
 
 def _scaled(
-    page: Page, counts: list[Decimal], end: int, priced: bool, money: bool
+    view: View, counts: list[Decimal], end: int, priced: bool, money: bool
 ) -> tuple[list[Decimal], int]:
     """The counts times the scale words or the letter after them, and their end."""
-    parts, end = figures.scale_words(page, end)
-    if not parts and (letter := _LETTER.match(page.text, end)):
-        priced = priced or _unit_after(page, letter.end())[1] is not None
+    parts, end = figures.scale_words(view, end)
+    if not parts and (letter := _LETTER.match(view.text, end)):
+        priced = priced or _unit_after(view, letter.end())[1] is not None
         is_billions = letter[0] in ("b", "B") and any(count % 1 for count in counts)
         if priced or is_billions or letter[0] in ("k", "K", "M") or letter[0][1:] == "k":
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
-        elif money or letter[2].isupper() or not _unit_after(page, end)[0]:
+        elif money or letter[2].isupper() or not _unit_after(view, end)[0]:
             # "5m" may be metres or millions.
             return [], end
-    if not parts and page.text[end : end + 1] in ("G", "T") and _is_prefix_letter(page, end):
-        if not (priced and page.text[end] == "T"):
+    if not parts and view.text[end : end + 1] in ("G", "T") and _is_prefix_letter(view, end):
+        if not (priced and view.text[end] == "T"):
             return [], end
         parts, end = [("S", 10**12)], end + 1
     if not parts:
         # The "5" of "5 to 10 million" is five million or five.
-        return [] if _SCALED_RANGE.match(page.mask, end) else counts, end
+        return [] if _SCALED_RANGE.match(view.mask, end) else counts, end
     totals = (add_up([("N", count), *parts]) for count in counts)
     return [Decimal(total).normalize() for total in totals if total is not None], end
 
 
-def _is_prefix_letter(page: Page, end: int) -> bool:
+def _is_prefix_letter(view: View, end: int) -> bool:
     """Whether the letter of "10G" may be giga: grams are a capital only in text in capitals."""
-    around = page.text[max(0, end - 40) : end + 40]
-    return not page.text[end + 1 : end + 2].isalpha() and not re.search("[A-Z]{3}", around)
+    around = view.text[max(0, end - 40) : end + 40]
+    return not view.text[end + 1 : end + 2].isalpha() and not re.search("[A-Z]{3}", around)
 
 
-def _is_cents(page: Page, cents: re.Match[str], values: list[Decimal]) -> bool:
-    named = page.value(cents, "unit") == CENT
-    return named and page.value(cents, "cents") < 100 and all(value % 1 == 0 for value in values)
+def _is_cents(view: View, cents: re.Match[str], values: list[Decimal]) -> bool:
+    named = view.value(cents, "unit") == CENT
+    return named and view.value(cents, "cents") < 100 and all(value % 1 == 0 for value in values)
 
 
-def _signed(page: Page, number: Mention, currency: re.Match[str] | None, money: bool) -> Mention:
-    start, end, mask = number.start, number.end, page.mask
+def _signed(view: View, number: Mention, currency: re.Match[str] | None, money: bool) -> Mention:
+    start, end, mask = number.start, number.end, view.mask
     inside, lead = (currency["inside"], currency.start()) if currency else ("", start)
     has_mark = bool(re.search(r"[.,]\d", mask[start:end]))
     bracketed = mask[start - 1 : start] == "(" and mask[end : end + 1] == ")" and has_mark
@@ -200,7 +200,7 @@ def _signed(page: Page, number: Mention, currency: re.Match[str] | None, money: 
         start -= 1
     elif bracketed and inside:
         start, end = start - 1, end + 1
-    elif minus := _MINUS.search(page.folded, max(0, lead - 9), lead):
+    elif minus := _MINUS.search(view.folded, max(0, lead - 9), lead):
         start = minus.start()
     elif has_mark and _TRAILING_MINUS.match(mask, end):
         end += 1

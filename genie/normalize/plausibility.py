@@ -2,7 +2,7 @@
 
 import re
 
-from genie.normalize.page import Page
+from genie.normalize.masking import View
 from genie.normalize.phrases import pattern
 
 ROLES = "MWRTPDEFXSNOCU"
@@ -54,10 +54,10 @@ _SHAPES = {
 _SHARE = re.compile(r"(?:\d[\d.,]*\s?(?:-|to)\s?)?\d[\d.,]*\s?%")
 
 
-def has_cue(page: Page, kind: str) -> bool:
-    """page: the quote alone, with the values of other kinds blanked out."""
-    mask = page.mask
+def has_cue(view: View, kind: str) -> bool:
+    """view: the quote alone, with the values of other kinds blanked out."""
+    mask = view.mask
     if kind == "amount":
-        for share in _SHARE.finditer(page.folded):
+        for share in _SHARE.finditer(view.folded):
             mask = mask[: share.start()] + " " * len(share[0]) + mask[share.end() :]
-    return bool(_SHAPES[kind].search(mask) or _WORDS[kind].search(page.folded))
+    return bool(_SHAPES[kind].search(mask) or _WORDS[kind].search(view.folded))

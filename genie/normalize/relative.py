@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from genie.normalize.date_parts import DAY, MONTH, OF, START, iso
-from genie.normalize.page import Mention, Page
+from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import pattern
 from genie.normalize.words import JUST_AHEAD, JUST_PAST
 
@@ -26,11 +26,11 @@ _RELATIVE = (
     rf"{_WEEKDAY} \s (?P<which>X_*+) (?=~(?:[^\w\s]|\Z|a\s|at\s|por\s))",
     rf"{START} {DAY} {OF} {MONTH} {_THEN} {_SHIFT}",
     rf"{MONTH} ~ (?:(?:the\s)?{DAY})? {_THEN} {_SHIFT}",
-    rf"{_SHIFT} ,? \s (?:in|on|en) \s {MONTH} (?: ~ {DAY} (?![.:,]\d) )?+ (?!,?~\d)",
+    rf"{_SHIFT} ,? \s (?:in|on|en) \s {MONTH} (?> (?: ~ {DAY} (?![.:,]\d) )? ) (?!,?~\d)",
     rf"{_SHIFT} ~ (?P<month>\d\d?) 월 (?: ~ (?P<day>\d\d?) D )?",
 )
 _TERM = r"(?: (?:\d{1,4}|N_*+|(?<!half\s)(?<!of\s)(?:an?|another)\b) ~ [DE]_*+ | F_*+ )"
-SPAN = rf"(?P<span> {_TERM} (?: ~ ,? ~ (?:(?:and|y)\s)? {_TERM} ){{0,3}}+ )"
+SPAN = rf"(?P<span> {_TERM} (?> (?: ~ ,? ~ (?:(?:and|y)\s)? {_TERM} ){{0,3}} ) )"
 """A length of time to count by: "two weeks and a day"."""
 _COUNT = pattern(r"(?:(?P<count>\d{1,4}|N_*+)~)? (?P<unit>[DE]_*+) | (?P<days>F_*+)")
 _WHOLE = r"(?!~,?~(?:(?:and|y)\s)?(?:[\dN]|(?:a\s)?half|medi))"
@@ -48,25 +48,25 @@ _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "year": 12}
 
 
-def candidates(page: Page, today: date) -> Iterator[Mention]:
-    for form in map(pattern, _RELATIVE) if re.search("[RX]", page.mask) else ():
-        for match in form.finditer(page.mask):
+def candidates(view: View, today: date) -> Iterator[Mention]:
+    for form in map(pattern, _RELATIVE) if re.search("[RX]", view.mask) else ():
+        for match in form.finditer(view.mask):
             # The "3 March" of "tomorrow, 3 March" is a date of its own.
-            is_apart = "month" in form.groupindex and page.value(match, "shift")[0] != "year"
-            if _is_cut(page, match):
+            is_apart = "month" in form.groupindex and view.value(match, "shift")[0] != "year"
+            if _is_cut(view, match):
                 yield Mention(*match.span(), ())
-            elif not is_apart and (page.value(match, "unit") or ("day",))[0] == "day":
-                yield Mention(*match.span(), within_calendar(_relative, page, match, today))
+            elif not is_apart and (view.value(match, "unit") or ("day",))[0] == "day":
+                yield Mention(*match.span(), within_calendar(_relative, view, match, today))
     for source, sign in _OFFSETS:
-        for match in pattern(source).finditer(page.mask):
-            yield Mention(*match.span(), within_calendar(_offset, page, match, today, sign))
+        for match in pattern(source).finditer(view.mask):
+            yield Mention(*match.span(), within_calendar(_offset, view, match, today, sign))
 
 
-def _is_cut(page: Page, match: re.Match[str]) -> bool:
+def _is_cut(view: View, match: re.Match[str]) -> bool:
     """Whether a phrase has taken its last word from the next: "the week after next Friday"."""
     end = match.end("shift") if "shift" in match.re.groupindex else 0
-    is_open = page.folded.endswith((" next", " last"), 0, end)
-    return is_open and bool(_NAME.match(page.mask, end))
+    is_open = view.folded.endswith((" next", " last"), 0, end)
+    return is_open and bool(_NAME.match(view.mask, end))
 
 
 def within_calendar(read: Callable[..., tuple[str, ...]], *arguments: object) -> tuple[str, ...]:
@@ -89,15 +89,15 @@ def nth_day(year: int, month: int, weekday: int | None, nth: int) -> tuple[str, 
     return iso(year, month, days[nth - (nth > 0)]) if 0 < abs(nth) <= len(days) else ()
 
 
-def counted(page: Page, match: re.Match[str], anchor: date, sign: int) -> tuple[str, ...]:
+def counted(view: View, match: re.Match[str], anchor: date, sign: int) -> tuple[str, ...]:
     """The date that lies a match's span after the anchor, or before it."""
     months = days = 0
-    for term in _COUNT.finditer(page.mask, *match.span("span")):
+    for term in _COUNT.finditer(view.mask, *match.span("span")):
         if term["days"]:
-            days += page.value(term, "days")
+            days += view.value(term, "days")
             continue
-        count = page.value(term, "count") if term["count"] else 1
-        unit = page.value(term, "unit")[0]
+        count = view.value(term, "count") if term["count"] else 1
+        unit = view.value(term, "unit")[0]
         if unit not in _DAYS | _MONTHS:
             return ()
         days, months = days + count * _DAYS.get(unit, 0), months + count * _MONTHS.get(unit, 0)
@@ -105,9 +105,9 @@ def counted(page: Page, match: re.Match[str], anchor: date, sign: int) -> tuple[
     return tuple((date.fromisoformat(day) + timedelta(sign * days)).isoformat() for day in moved)
 
 
-def _relative(page: Page, match: re.Match[str], today: date) -> tuple[str, ...]:
-    weekday, day, month = (page.value(match, part) for part in ("weekday", "day", "month"))
-    unit, count = page.value(match, "shift") or ("week", page.value(match, "which"))
+def _relative(view: View, match: re.Match[str], today: date) -> tuple[str, ...]:
+    weekday, day, month = (view.value(match, part) for part in ("weekday", "day", "month"))
+    unit, count = view.value(match, "shift") or ("week", view.value(match, "which"))
     if unit == "day":
         named = today + timedelta(count)
         return () if day or month or weekday not in (None, named.weekday()) else (str(named),)
@@ -126,6 +126,6 @@ def _relative(page: Page, match: re.Match[str], today: date) -> tuple[str, ...]:
     return (str(today.year + count),) if unit == "year" and not day and weekday is None else ()
 
 
-def _offset(page: Page, match: re.Match[str], today: date, sign: int) -> tuple[str, ...]:
-    base, shift = page.value(match, "shift") or ("day", 0)
-    return counted(page, match, today + timedelta(shift), sign) if base == "day" else ()
+def _offset(view: View, match: re.Match[str], today: date, sign: int) -> tuple[str, ...]:
+    base, shift = view.value(match, "shift") or ("day", 0)
+    return counted(view, match, today + timedelta(shift), sign) if base == "day" else ()

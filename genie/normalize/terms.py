@@ -15,8 +15,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from genie.normalize import figures
-from genie.normalize.document import Document
-from genie.normalize.page import add_up
+from genie.normalize.conventions import Context
+from genie.normalize.masking import add_up
 from genie.normalize.phrases import Entry, Phrases, fold
 from genie.normalize.vocabulary import entries
 
@@ -69,10 +69,10 @@ class Term(NamedTuple):
     value: Any = None
 
 
-def terms(folded: str, document: Document) -> list[Term]:
+def terms(folded: str, context: Context) -> list[Term]:
     """A short text as terms. A hyphen between two words is dropped."""
     mask, meanings = folded, {}
-    for start, end, role, meaning in _table(document.languages).find(folded):
+    for start, end, role, meaning in _table(context.languages).find(folded):
         mask = mask[:start] + role.ljust(end - start, "_") + mask[end:]
         meanings[start] = meaning
     found: list[Term] = []
@@ -81,14 +81,14 @@ def terms(folded: str, document: Document) -> list[Term]:
         if token.start() in meanings:
             found.append(Term(*span, word[0], meanings[token.start()]))
         elif word[-1].isdecimal():
-            value = figure_value(word, document)
+            value = figure_value(word, context)
             found.append(Term(*span, "Y" if value is None else "G", value))
         elif unicodedata.decomposition(word[0]).startswith("<fraction>") and len(word) == 1:
             top, bottom = unicodedata.normalize("NFKD", word).split("⁄")
             parts = zip("GVG", (int(top), None, int(bottom or 0)), strict=True)
             found += [Term(*span, role, value) for role, value in parts]
         elif word.isalpha():
-            below = _denominator(word, document.languages)
+            below = _denominator(word, context.languages)
             found.append(Term(*span, "Q" if below else "X", below))
         elif word != "-":
             found.append(Term(*span, "L" if word in "/⁄" else "Y"))
@@ -99,10 +99,10 @@ def terms(folded: str, document: Document) -> list[Term]:
     return found
 
 
-def figure_value(figure: str, document: Document) -> Fraction | None:
+def figure_value(figure: str, context: Context) -> Fraction | None:
     """A figure's value, if it has only one in this document."""
     values = figures.read_figure(figure)
-    if len(values) == 2 and (mark := figures.decimal_mark(document, figure[-4], None, False)):
+    if len(values) == 2 and (mark := figures.decimal_mark(context, figure[-4], None, False)):
         values = [values[mark == figure[-4]]]
     return Fraction(values[0]) if len(values) == 1 else None
 

@@ -2,8 +2,8 @@
 
 import re
 
-from genie.normalize.document import Document
-from genie.normalize.page import Mention, Page, longest
+from genie.normalize.conventions import Context
+from genie.normalize.masking import Mention, View, longest
 from genie.normalize.phrases import pattern
 
 ROLES = "TPNDMW"
@@ -82,42 +82,42 @@ _GOES_ON = pattern(r"[.,:/-]?\w | \s (?:(?:y|menos|to|and)\s)? [\dND]")
 _QUARTERS = ("quarter", "viertel", "cuarto", "quart")
 
 
-def find_times(page: Page, document: Document) -> list[Mention]:
+def find_times(view: View, context: Context) -> list[Mention]:
     found = [
         Mention(*match.span(), readings)
         for form, is_plain in _FORMS
-        for match in form.finditer(page.mask)
-        if (readings := _read(page, match, is_plain, document)) is not None
+        for match in form.finditer(view.mask)
+        if (readings := _read(view, match, is_plain, context)) is not None
     ]
-    for match in _SUFFIXED.finditer(page.folded):
+    for match in _SUFFIXED.finditer(view.folded):
         start, end = match.span()
-        if re.search(r"\d[.,:]?\Z", page.folded[max(0, start - 2) : start]):
+        if re.search(r"\d[.,:]?\Z", view.folded[max(0, start - 2) : start]):
             continue
         period = None
-        if before := _PERIOD_BEFORE.search(page.mask, max(0, start - 12), start):
-            start, period = before.start(), page.value(before, "before")
-        elif after := _PERIOD_AFTER.match(page.mask, end):
-            end, period = after.end(), page.value(after, "after")
+        if before := _PERIOD_BEFORE.search(view.mask, max(0, start - 12), start):
+            start, period = before.start(), view.value(before, "before")
+        elif after := _PERIOD_AFTER.match(view.mask, end):
+            end, period = after.end(), view.value(after, "after")
         minute = 30 if match["part"] else int(match["minute"] or match["korean"] or 0)
         minute = -minute if match["back"] else minute
         twelve = "시" in match[0] and match["hour"][0] != "0"
         readings = _readings(int(match["hour"]), minute, match["second"], period, twelve)
         found.append(Mention(start, end, readings))
-    return longest(found, len(page.text))
+    return longest(found, len(view.text))
 
 
-def bare_hour(page: Page, start: int, end: int) -> Mention | None:
+def bare_hour(view: View, start: int, end: int) -> Mention | None:
     """A time with little to say so but that one was asked for: "at 7", "9ish", "seven thirty"."""
-    if _GOES_ON.match(page.mask, end):
+    if _GOES_ON.match(view.mask, end):
         return None
-    if not (match := _BARE.fullmatch(page.mask, start, end)):
-        return _terse(page, start, end)
+    if not (match := _BARE.fullmatch(view.mask, start, end)):
+        return _terse(view, start, end)
     start, hour, minute = (
         match.start("hour"),
-        page.value(match, "hour"),
-        page.value(match, "minute"),
+        view.value(match, "hour"),
+        view.value(match, "minute"),
     )
-    is_introduced = _INTRODUCED.search(page.folded, max(0, start - 10), start)
+    is_introduced = _INTRODUCED.search(view.folded, max(0, start - 10), start)
     if not (is_introduced or match["ish"] or (minute or 0) > 9):
         return None
     periods = ("am", "pm") if 1 <= hour <= 12 and match["hour"][0] != "0" else (None,)
@@ -125,10 +125,10 @@ def bare_hour(page: Page, start: int, end: int) -> Mention | None:
     return Mention(start, end, found) if (found := tuple(readings)) else None
 
 
-def _terse(page: Page, start: int, end: int) -> Mention | None:
+def _terse(view: View, start: int, end: int) -> Mention | None:
     """Read "0730", "7p" or "7 30 pm"."""
-    match = _TERSE.fullmatch(page.folded, start, end)
-    if not match or not page.is_whole(start, end) or (not match["half"] and "." in match[0]):
+    match = _TERSE.fullmatch(view.folded, start, end)
+    if not match or not view.is_whole(start, end) or (not match["half"] and "." in match[0]):
         return None
     period = match["half"] and f"{match['half']}m"
     readings = _readings(int(match["hour"]), int(match["minute"] or 0), None, period, False)
@@ -143,24 +143,24 @@ def may_be_in(readings: tuple[str, ...], period: str) -> bool:
 
 
 def _read(
-    page: Page, match: re.Match[str], is_plain: bool, document: Document
+    view: View, match: re.Match[str], is_plain: bool, context: Context
 ) -> tuple[str, ...] | None:
     """None where the words are no time; no readings where they are one that cannot be read."""
     parts = match.groupdict()
-    hour, minute = page.value(match, "hour"), page.value(match, "minute") or 0
-    period = _period(page, match)
+    hour, minute = view.value(match, "hour"), view.value(match, "minute") or 0
+    period = _period(view, match)
     hour = 12 if parts["hour"].startswith("T") else hour
-    if parts.get("unit") and page.value(match, "unit")[0] != "hour":
+    if parts.get("unit") and view.value(match, "unit")[0] != "hour":
         return None
     if parts["hour"].startswith("T") and minute == 12:
         return ()  # "noon 12"
-    if parts.get("minutes") and page.value(match, "minutes")[0] != "minute":
+    if parts.get("minutes") and view.value(match, "minutes")[0] != "minute":
         return ()  # "two hours after 3 pm"
     if not (period or parts.get("clock")) and (not is_plain or parts.get("loose") is not None):
-        introduced = _INTRODUCED.search(page.folded, max(0, match.start() - 10), match.start())
+        introduced = _INTRODUCED.search(view.folded, max(0, match.start() - 10), match.start())
         if not (introduced and (parts["minute"] or parts.get("unit")) and not match[0].isdecimal()):
             return None
-    follows_month = _MONTH_BEFORE.search(page.mask, max(0, match.start() - 14), match.start())
+    follows_month = _MONTH_BEFORE.search(view.mask, max(0, match.start() - 14), match.start())
     if (
         follows_month
         and not (parts.get("minute") or parts.get("part"))
@@ -173,36 +173,36 @@ def _read(
     is_bare_to = is_bare_to and not parts["back"].startswith("para")
     if is_bare_to and (parts["minute"].isdecimal() or minute not in (5, 10, 20, 25)):
         return None  # "9 to 5" is a range, and "two to three" a guess
-    if minute > 59 or _UNREAD.match(page.folded, match.end()):
+    if minute > 59 or _UNREAD.match(view.folded, match.end()):
         return ()
     twelve = parts["hour"][0] != "0" and (
-        not parts["hour"].isdecimal() or document.languages[0] in ("en", "ko")
+        not parts["hour"].isdecimal() or context.languages[0] in ("en", "ko")
     )
     minute = -minute if parts.get("back") else minute
     return _readings(hour, minute, parts.get("second"), period, twelve)
 
 
-def _period(page: Page, match: re.Match[str]) -> str | None:
+def _period(view: View, match: re.Match[str]) -> str | None:
     """The part of the day that stands beside a time, or that its range ends in."""
-    period = page.value(match, "hour" if match["hour"].startswith("T") else "after")
+    period = view.value(match, "hour" if match["hour"].startswith("T") else "after")
     if match["letter"]:
         return f"{match['letter']}m"
-    period = page.value(match, "within") if period is None else period
+    period = view.value(match, "within") if period is None else period
     if isinstance(period, int):  # noon or midnight
         return "pm" if period else "am"
     # A Latin "pm" before a figure is the end of something else, unless it opens a clock's time.
-    before = page.folded[slice(*match.span("before"))]
-    is_own = before == "pm" and ":" in match[0] and not _is_after_number(page, match.start())
+    before = view.folded[slice(*match.span("before"))]
+    is_own = before == "pm" and ":" in match[0] and not _is_after_number(view, match.start())
     if not period and (is_own or before.strip("apm. ")):
-        period = page.value(match, "before")
-    if not period and ":" in match[0] and (until := _UNTIL.match(page.mask, match.end())):
-        same_half = page.value(match, "hour") % 12 <= int(until["hour"]) % 12
-        return page.value(until, "period") if same_half else None
+        period = view.value(match, "before")
+    if not period and ":" in match[0] and (until := _UNTIL.match(view.mask, match.end())):
+        same_half = view.value(match, "hour") % 12 <= int(until["hour"]) % 12
+        return view.value(until, "period") if same_half else None
     return period
 
 
-def _is_after_number(page: Page, start: int) -> bool:
-    return bool(re.search(r"[\dN_]\W*\Z", page.mask[max(0, start - 4) : start]))
+def _is_after_number(view: View, start: int) -> bool:
+    return bool(re.search(r"[\dN_]\W*\Z", view.mask[max(0, start - 4) : start]))
 
 
 def _readings(

@@ -9,22 +9,35 @@ The roles, as letters in a mask:
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
 
-from genie.normalize.phrases import Entry, Phrases, fold
+from genie.normalize.phrases import Entry, Phrases, fold, is_hangul
 from genie.normalize.words import EXTRA, FUNCTION_WORDS
 
 LANGUAGES = tuple(FUNCTION_WORDS)
 TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _RARE_UNITS = ("century", "decade", "night")
-_MEASURES = ("length", "mass", "volume", "area", "digital", "power", "energy", "speed")
+_MEASURES = """concentr-percent kilometer meter centimeter millimeter mile yard foot inch tonne ton
+    kilogram gram milligram microgram pound ounce stone carat liter milliliter centiliter deciliter
+    hectoliter gallon quart pint cup tablespoon teaspoon fluid-ounce barrel cubic-meter cubic-foot
+    square-kilometer square-meter square-foot square-mile hectare acre terabyte gigabyte megabyte
+    kilobyte byte gigabit megabit gigawatt megawatt kilowatt watt horsepower kilowatt-hour joule
+    kilojoule kilocalorie calorie kilometer-per-hour mile-per-hour meter-per-second knot
+""".split()  # noqa: SIM905
 # Only these are known by a bare noun: rarer currencies are called "sum", "real" or "mark".
 _MAJOR = "USD EUR GBP JPY CNY CHF PLN RUB KRW INR MXN SEK UAH MYR IDR".split()  # noqa: SIM905
 # A noun with several countries, or several meanings, says nothing of the document's country.
 _SHARED = ("USD", "GBP", "KRW", "CHF", "INR", "MXN", "SEK")
+# Other languages' words that are English too. It takes two of them to point to a language.
+_ALSO_ENGLISH = re.compile(
+    "am|ago|once|cents?|set|die|den|son|las|los|del|pour|par|con|im|um|do|ten|tag|elf|lip|seize"
+    "|media|anterior|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est"
+    "|el|al|la|en|na|po"
+)
 
 
 def _dateparser(language: str) -> dict[str, Any]:
@@ -86,36 +99,44 @@ def _calendar(language: str, locale: Any) -> Iterator[Entry]:
 
 
 def _units(language: str, locale: Any) -> Iterator[Entry]:
-    # Babel formats units but has no public list of their patterns.
-    for name, widths in locale._data["unit_patterns"].items():
-        group, _, unit = name.partition("-")
-        role = "D" if group == "duration" and unit in TIME_UNITS else "U"
-        if role == "D" or unit == "percent" or (group in _MEASURES and unit != "point"):
-            for width in ("long", "short"):
-                for plural, form in widths.get(width, {}).items():
-                    if plural != "per" and isinstance(form, str) and form.startswith("{0}"):
-                        word = form[3:].strip().rstrip(".")
-                        if role == "U" or word != "m":
-                            yield word, role, (unit, language) if role == "D" else None
-        elif group == "duration" and unit in _RARE_UNITS:
-            for plural, form in widths.get("long", {}).items():
-                word = str(form).removeprefix("{0}").strip()
-                if plural != "per" and word.isalpha() and word not in ("dec", "세기"):
-                    yield word, "E", (unit, language)
-    for unit in TIME_UNITS if language != "ko" else ():
-        words = _dateparser(language)[unit]
-        yield from ((word, "D", (unit, language)) for word in words if len(word) > 1)
+    for unit in TIME_UNITS:
+        words = [*unit_names(f"duration-{unit}", locale, "long", "short")]
+        words += [w for w in _dateparser(language)[unit] if len(w) > 1 and language != "ko"]
+        yield from ((word, "D", (unit, language)) for word in words if word != "m")
+    for unit in _RARE_UNITS:
+        for word in unit_names(f"duration-{unit}", locale, "long"):
+            if word.isalpha() and word not in ("dec", "세기"):
+                yield word, "E", (unit, language)
+    for unit in _MEASURES:
+        yield from ((word, "U", None) for word in unit_names(unit, locale, "long", "short"))
+
+
+def unit_names(unit: str, locale: Any, *widths: Any) -> Iterator[str]:
+    """The words that follow a count of a unit, in every plural form."""
+    from babel.units import format_unit
+
+    for width in widths:
+        for count in _plural_counts(locale):
+            if name := re.fullmatch(
+                r"[\d.,]+\s?(.+?)\.?", format_unit(count, unit, width, locale=locale)
+            ):
+                yield name[1]
+
+
+def _plural_counts(locale: Any) -> Iterable[float]:
+    return {locale.plural_form(count): count for count in (0.5, 0, 1, 2, 3, 5, 11, 21)}.values()
 
 
 def _currencies(language: str, locale: Any) -> Iterator[Entry]:
+    from babel.numbers import get_currency_name
+
     for code, symbol in locale.currency_symbols.items():
         if not (symbol.isascii() and symbol.isalpha()):
             yield symbol, "C", code if symbol != "$" else ""
     for code in locale.currencies if language == "en" else ():
         yield code, "C", code
-    plurals = locale._data["currency_names_plural"]
     for code in (*_MAJOR, "CAD", "AUD"):
-        for name in (locale.currencies[code], *plurals.get(code, {}).values()):
+        for name in (get_currency_name(code, n, locale) for n in (None, *_plural_counts(locale))):
             yield name, "C", code
             noun = re.split(r"[\s-]", name)[0 if language in ("pl", "fr", "es") else -1]
             yield noun, "C", "" if code in _SHARED else code
@@ -167,7 +188,7 @@ def phrases(languages: tuple[str, ...], roles: str) -> Phrases:
 
 
 @cache
-def telling_words() -> dict[str, list[str]]:
+def word_languages() -> dict[str, list[str]]:
     """The languages that each word of the vocabulary points to."""
     owners: dict[str, list[str]] = {}
     for language in LANGUAGES:
@@ -178,3 +199,24 @@ def telling_words() -> dict[str, list[str]]:
         users = [language for language in LANGUAGES if word in function_words((language,))]
         owners[word] = users if len(word) > 1 else []
     return owners
+
+
+def detect_languages(folded: str) -> tuple[str, ...]:
+    """The languages that a text gives evidence of, the likeliest first."""
+    scores: Counter[str] = Counter()
+    for word, count in Counter(re.findall(r"[^\W\d]+", folded)).items():
+        owners = _owners(word)
+        weight = 1 if _ALSO_ENGLISH.fullmatch(word) else count * (6 if len(owners) == 1 else 2)
+        for language in owners:
+            scores[language] += weight
+    floor = max([2, *scores.values()]) / 2
+    ranked = sorted(LANGUAGES, key=lambda language: -scores[language])
+    return tuple(language for language in ranked if scores[language] > floor)
+
+
+def _owners(word: str) -> list[str]:
+    if "а" <= word[0] <= "я":
+        return ["ru"]
+    if is_hangul(word[0]):
+        return ["ko"]
+    return ["de"] if "tausend" in word or "hundert" in word else word_languages().get(word, [])

@@ -4,9 +4,9 @@ import datetime
 from decimal import Decimal
 
 import pytest
+from genie.data import read_rows
 
 from genie import DataError, Field
-from genie.data import read_rows
 from genie.normalize import Conventions
 from genie.trainer.alignment import place
 from genie.trainer.data_report import survey

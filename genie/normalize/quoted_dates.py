@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from genie.normalize.conventions import Context
 from genie.normalize.date_parts import DAY, MONTH, OF, YEAR, full_year, iso, settled
 from genie.normalize.dates import ROLES, find_dates
-from genie.normalize.document import Document
 from genie.normalize.holidays import holidays
-from genie.normalize.page import Page
+from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import pattern
 from genie.normalize.relative import SPAN, counted, months_on, nth_day, within_calendar
 
@@ -29,6 +29,7 @@ _SHORT = r"(?: , | \s (?:of|del?) ) ~ (?P<short>\d\d)"
 _IN_THE = r",? \s (?: in | en | (?:(?:in|en)\s)? (?:(?:the|el)\s)? D___? ) \s"
 _GAP = r"[ ,./-]{1,2}"
 _BEFORE_DATE = re.compile(r"(?:(?:the|el)\s)?(?:W_*,?\s)?")
+_YEAR_AFTER = pattern(rf",? [ ] (?:(?:of|de)[ ])? {YEAR} \b")
 _HOLIDAY = rf"""
     {_THE} (?: (?P<which>X_*+) \s | (?P<ahead>R_*+) (?:'s)? ~ | (?P<first>\d{{4}}) ~ (?:D\s)? )?
     (?:D__\s(?:del?\s)?)? H_*+ (?: \s (?P<late>X_*+) )? {_IN_YEAR}?
@@ -39,30 +40,41 @@ _HOLIDAY = rf"""
 class _Quote:
     """A quote that has matched a form in full."""
 
-    page: Page
+    view: View
     match: re.Match[str]
-    document: Document
+    context: Context
 
     def __getitem__(self, group: str) -> int:
-        return self.page.value(self.match, group)
+        return self.view.value(self.match, group)
 
     def year(self, group: str = "shift") -> int | None:
         """The year that is written or that "next year" means; 0, a year of no date, if unknown."""
-        if not (shift := self.page.value(self.match, group)):
+        if not (shift := self.view.value(self.match, group)):
             return self["year"]
-        today = self.document.today
+        today = self.context.today
         return today.year + shift[1] if today and shift[0] == "year" else 0
 
 
-def read_date(quote: str, document: Document) -> Readings:
+def quoted_date(view: View, start: int, end: int, context: Context) -> Mention | None:
+    quote = view.text[start:end]
+    start, end = end - len(quote.lstrip()), start + len(quote.rstrip())
+    year = _YEAR_AFTER.match(view.folded, end)
+    for stop in [year.end(), end] if year else [end]:
+        readings = read_date(view.text[start:stop], context)
+        if readings and view.is_whole(start, stop):
+            return Mention(start, stop, readings)
+    return None
+
+
+def read_date(quote: str, context: Context) -> Readings:
     if len(quote) > _MAX_QUOTE:
         return ()
-    page = Page(quote.strip().rstrip(".,;!?"), document.languages, ROLES)
+    view = View(quote.strip().rstrip(".,;!?"), context.languages, ROLES)
     for source, read in _FORMS:
-        match = pattern(f"{_THE} (?:{source}) (?: ,? \\s P_*+ )?").fullmatch(page.mask)
-        if match and (readings := within_calendar(read, _Quote(page, match, document))):
+        match = pattern(f"{_THE} (?:{source}) (?: ,? \\s P_*+ )?").fullmatch(view.mask)
+        if match and (readings := within_calendar(read, _Quote(view, match, context))):
             return readings
-    return within_calendar(_holiday, page, document)
+    return within_calendar(_holiday, view, context)
 
 
 def _parts(quote: _Quote) -> Readings:
@@ -79,14 +91,14 @@ def _two_figures(quote: _Quote) -> Readings:
     # "08/27" on a card is a month and a year, but no month and year are written "8/27".
     is_expiry = len(match["a"]) == 2 and b > 12 and not is_introduced
     orders = {"dmy": iso(None, b, a), "mdy": iso(None, a, b)}
-    if quote.document.day_orders == {"ymd"}:
+    if quote.context.day_orders == {"ymd"}:
         del orders["dmy"]
-    return settled(orders, quote.document) + (iso(full_year(b), a, None) if is_expiry else ())
+    return settled(orders, quote.context) + (iso(full_year(b), a, None) if is_expiry else ())
 
 
 def _three_figures(quote: _Quote) -> Readings:
     a, b, year = quote["a"], quote["b"], quote["year"]
-    return settled({"dmy": iso(year, b, a), "mdy": iso(year, a, b)}, quote.document)
+    return settled({"dmy": iso(year, b, a), "mdy": iso(year, a, b)}, quote.context)
 
 
 def _nearest(days: Iterable[date], today: date) -> Readings:
@@ -97,7 +109,7 @@ def _nearest(days: Iterable[date], today: date) -> Readings:
 
 
 def _weekday(quote: _Quote) -> Readings:
-    if not (today := quote.document.today):
+    if not (today := quote.context.today):
         return ()
     week = (today + timedelta(offset) for offset in range(-7, 8))
     return _nearest((day for day in week if day.weekday() == quote["weekday"]), today)
@@ -105,7 +117,7 @@ def _weekday(quote: _Quote) -> Readings:
 
 def _day_number(quote: _Quote) -> Readings:
     """ "The 18th", or "Monday the 21st", where the weekday may tell the month."""
-    today, weekday = quote.document.today, quote["weekday"]
+    today, weekday = quote.context.today, quote["weekday"]
     if not today or (weekday is None and quote.match[0].isdecimal()):
         return ()
     months = (months_on(today, count) for count in range(-21, 22))
@@ -119,7 +131,7 @@ def _day_number(quote: _Quote) -> Readings:
 
 def _near_day(quote: _Quote) -> Readings:
     """ "Next Friday the 18th": the number tells which Friday is meant."""
-    if not (today := quote.document.today):
+    if not (today := quote.context.today):
         return ()
     offsets = range(-6, 7) if not quote["which"] else range(1, 14)
     days = (today + timedelta(-offset if quote["which"] < 0 else offset) for offset in offsets)
@@ -128,13 +140,13 @@ def _near_day(quote: _Quote) -> Readings:
 
 def _nth(quote: _Quote) -> Readings:
     """ "The third Friday of June 2028", "the last day of next month"."""
-    match, today = quote.match, quote.document.today
-    if match["unit"] and quote.page.value(match, "unit")[0] != "day":
+    match, today = quote.match, quote.context.today
+    if match["unit"] and quote.view.value(match, "unit")[0] != "day":
         return ()
-    if match["last"] and quote.page.folded[slice(*match.span("last"))] not in ("last", "ultimo"):
+    if match["last"] and quote.view.folded[slice(*match.span("last"))] not in ("last", "ultimo"):
         return ()
     nth, weekday, month = -1 if match["last"] else quote["nth"], quote["weekday"], quote["month"]
-    if shift := quote.page.value(match, "months"):
+    if shift := quote.view.value(match, "months"):
         if today and shift[0] == "month":
             return nth_day(*months_on(today, shift[1]), weekday, nth)
         year = quote.year("months")
@@ -155,39 +167,39 @@ def _around(in_year: Callable[[int], Readings], today: date) -> Readings:
 
 def _counted(quote: _Quote) -> Readings:
     """ "Two weeks before 13 May 2028". Like any relative date, it needs the reference date."""
-    match, document = quote.match, quote.document
-    if not document.today:
+    match, context = quote.match, quote.context
+    if not context.today:
         return ()
-    words = quote.page.text[slice(*match.span("anchor"))]
-    if not (anchors := read_date(words, document)):
-        page = Page(words, document.languages, ROLES)
-        found = find_dates(page, document)
+    words = quote.view.text[slice(*match.span("anchor"))]
+    if not (anchors := read_date(words, context)):
+        view = View(words, context.languages, ROLES)
+        found = find_dates(view, context)
         is_all = found and _BEFORE_DATE.fullmatch(
-            page.mask[: found[0].start] + words[found[0].end :]
+            view.mask[: found[0].start] + words[found[0].end :]
         )
         anchors = found[0].readings if is_all else ()
     if not all(len(anchor) == 10 for anchor in anchors):
         return ()
     sign = -1 if match["back"] else 1
-    days = [counted(quote.page, match, date.fromisoformat(anchor), sign) for anchor in anchors]
+    days = [counted(quote.view, match, date.fromisoformat(anchor), sign) for anchor in anchors]
     return tuple(day for found in days for day in found) if all(days) else ()
 
 
 def _day_beside(quote: _Quote) -> Readings:
     """ "The day after Easter". The month or the year after it is no one date."""
-    return _counted(quote) if quote.page.value(quote.match, "span")[0] == "day" else ()
+    return _counted(quote) if quote.view.value(quote.match, "span")[0] == "day" else ()
 
 
-def _holiday(page: Page, document: Document) -> Readings:
-    if not (named := next(holidays(document.locale.country).find(page.folded), None)):
+def _holiday(view: View, context: Context) -> Readings:
+    if not (named := next(holidays(context.locale.country).find(view.folded), None)):
         return ()
     start, end, role, in_year = named
-    mask = page.mask[:start] + role.ljust(end - start, "_") + page.mask[end:]
+    mask = view.mask[:start] + role.ljust(end - start, "_") + view.mask[end:]
     if not (match := pattern(_HOLIDAY).fullmatch(mask)):
         return ()
-    quote, today = _Quote(page, match, document), document.today
+    quote, today = _Quote(view, match, context), context.today
     if years := {quote["first"], quote.year("ahead"), quote.year()} - {None}:
-        return in_year(*years) if len(years) == 1 else ()
+        return in_year(*years) if len(years) == 1 and 0 not in years else ()
     which = quote["late" if match["late"] else "which"]
     if which is None:
         return in_year(None) or (_around(in_year, today) if today else ())

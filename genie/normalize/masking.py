@@ -31,7 +31,7 @@ class Mention:
     unit: str | None = None
 
 
-class Page:
+class View:
     """Text, its folded form, and its mask for the given roles; all three share their offsets."""
 
     def __init__(self, text: str, languages: tuple[str, ...], roles: str) -> None:

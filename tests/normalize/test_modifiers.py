@@ -1,6 +1,6 @@
 """A value is read with the words that alter it, or not at all."""
 
-from test_forms import TUESDAY, read, table
+from quotes import TUESDAY, read, table
 
 
 @table("""
