@@ -44,6 +44,8 @@ class Field:
     unique: a list names each value once. By default it does, except for numbers and amounts.
     choices: the only values allowed.
     description: a few words on what the field means.
+    required: the answer is the likeliest value, never "absent".
+    fields: the value is a record with these cells or, with `many`, a list of records.
     """
 
     name: str
@@ -52,6 +54,8 @@ class Field:
     unique: bool | None = None
     choices: Sequence[str] | None = None
     description: str | None = None
+    required: bool = False
+    fields: "Sequence[Field] | None" = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
@@ -67,6 +71,8 @@ class Field:
             raise self._error(f"the description must be text; got {self.description!r}.")
         if self.choices is not None:
             object.__setattr__(self, "choices", self._checked_choices(self.choices))
+        if self.fields is not None:
+            object.__setattr__(self, "fields", tuple(self.fields))
 
     def _checked_choices(self, choices: object) -> tuple[str, ...]:
         if (
@@ -151,6 +157,7 @@ class FieldSpec:
     locale: how the training documents wrote dates and numbers, where only their labels told.
     style: the edits that turn a quote into the form of the labels.
     retyped: the caller gave a type, so the quote is normalised and any rewrite is ignored.
+    columns: the same for each cell of a record.
     """
 
     field: Field
@@ -159,6 +166,11 @@ class FieldSpec:
     locale: str | None = None
     style: Style | None = None
     retyped: bool = False
+    columns: "tuple[FieldSpec, ...]" = ()
+
+    def __post_init__(self) -> None:
+        if self.field.fields and not self.columns:
+            object.__setattr__(self, "columns", tuple(map(FieldSpec, self.field.fields)))
 
     @property
     def options(self) -> tuple[str, ...]:

@@ -22,7 +22,6 @@ class Slot:
     names: Sequence[str]
     spans: Sequence[Span] = ()
     description: str | None = None
-    question: str | None = None
     many: bool = False
     choices: Sequence[str] = ()
     chosen: Sequence[str] = ()

@@ -29,6 +29,7 @@ class Markers:
     next: int
     rewrite: int
     respell: int
+    row: int
     absent: Ids = ()
 
 

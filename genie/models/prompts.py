@@ -1,4 +1,4 @@
-"""The two ways of telling a sequence-to-sequence model which field to write."""
+"""The ways of telling a sequence-to-sequence model which field to write."""
 
 from genie.architectures import Layout
 from genie.errors import SchemaError
@@ -8,6 +8,8 @@ from genie.text.vocabulary import Ids, Vocabulary
 MAX_QUESTION_TOKENS = 1024
 # Instruction-tuned T5 learnt to say this word for a question that the text cannot answer.
 UNANSWERABLE = "unanswerable"
+QUESTIONS = "| Questions:"
+_NAMED_TYPES = ("date", "time", "number", "amount", "duration")
 _INSTRUCTION = (
     f'Read this and answer the question. If the question is unanswerable, say "{UNANSWERABLE}".'
 )
@@ -32,7 +34,34 @@ def question(spec: FieldSpec) -> str:
         asked = f"{asked} ({field.description})"
     if spec.options:
         asked = f"{asked} Options: {', '.join(option_words(spec))}"
+    if spec.columns:
+        asked = f"{asked} With: {', '.join(sorted(map(_column, spec.columns)))}"
     return asked
+
+
+def joint_question(spec: FieldSpec) -> str:
+    """It also names a type that the label does not: "vat" may be a rate, a sum or an id."""
+    kind = spec.field.type
+    is_news = kind in _NAMED_TYPES and kind not in spec.field.name.lower()
+    return f"{question(spec)} ({kind})" if is_news else question(spec)
+
+
+def joint_prompt(spec: FieldSpec) -> str:
+    """What a field's decoder row starts with."""
+    field = spec.field
+    words = ["choose"] * bool(spec.options) + ["all"] * field.many + [label(field.name)]
+    words += [f"({field.description})"] * bool(field.description)
+    return f"{' '.join(words)}:"
+
+
+def column_label(spec: FieldSpec) -> str:
+    """What the decoder writes before a cell. Its colon keeps it from being another's start."""
+    return f"{label(spec.field.name).replace(':', '')}:"
+
+
+def _column(spec: FieldSpec) -> str:
+    notes = [spec.field.description, " or ".join(option_words(spec))]
+    return " ".join([label(spec.field.name), *(f"({note})" for note in notes if note)])
 
 
 def frame(
@@ -42,10 +71,11 @@ def frame(
     if layout == "read-once":
         return (), (), vocabulary.encode(f"{label(spec.field.name)}:")
     before = () if tuned else vocabulary.encode(_INSTRUCTION)
-    after = vocabulary.encode(f"Question: {question(spec)}")
+    is_joint = layout == "joint"
+    after = vocabulary.encode(joint_question(spec) if is_joint else f"Question: {question(spec)}")
     if len(after) > MAX_QUESTION_TOKENS:
         raise SchemaError(
             f'field "{spec.field.name[:60]}": its name, description and choices take {len(after)} '
             f"tokens, past the limit of {MAX_QUESTION_TOKENS}. Shorten them."
         )
-    return before, after, ()
+    return before, after, vocabulary.encode(joint_prompt(spec)) if is_joint else ()

@@ -42,10 +42,14 @@ class Target(NamedTuple):
 
     places: the ranges of words where it stands; the first is the one to quote.
     written: the rewrite, option or generated value, where the quote is not enough.
+    rivals: where the same words are known to stand with another meaning.
+    cells: for a record, the target of each column that is not empty, by its name.
     """
 
     places: Sequence[Span]
     written: str | None = None
+    rivals: Sequence[Span] = ()
+    cells: "Mapping[str, Target] | None" = None
 
 
 class Example(Protocol):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import accumulate, chain, groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -17,14 +17,24 @@ from genie.errors import ModelError
 from genie.models import prompts
 from genie.models.batching import batches
 from genie.models.protocol import Answer, Query, Target
-from genie.models.sequences import Pair, Pairs
+from genie.models.sequences import Pair, Pairs, Pointer
 from genie.models.workers import side_by_side, worker_count
 from genie.nn.hardware import device_of
 from genie.result import Weight
 from genie.schema import FieldSpec
 from genie.text import spelling
 from genie.text.passages import Passage
-from genie.text.vocabulary import END, NEXT, RESPELL, REWRITE, START, Ids, Vocabulary, quote_ids
+from genie.text.vocabulary import (
+    END,
+    LINE_BREAK,
+    NEXT,
+    RESPELL,
+    REWRITE,
+    START,
+    Ids,
+    Vocabulary,
+    quote_ids,
+)
 from genie.text.words import Span
 
 if TYPE_CHECKING:
@@ -67,6 +77,7 @@ class Seq2SeqExtractor:
             next=self._id(NEXT if tuned else ","),
             rewrite=self._id(REWRITE),
             respell=self._id(RESPELL),
+            row=vocabulary.pieces(LINE_BREAK, spaced=True)[-1],
             absent=() if tuned else vocabulary.encode(prompts.UNANSWERABLE),
         )
         self._form = lru_cache(maxsize=4096)(self._make_form)
@@ -125,19 +136,55 @@ class Seq2SeqExtractor:
         markers = self.markers
         offered = {markers.end, markers.next, markers.rewrite, markers.respell, *passage.ids}
         offered.update(token for word in passage.words for token in word.lead)
+        offered.add(markers.row)
         by_source: dict[Ids, list[Pair]] = {}
+        questions = sorted(self._form(spec).after for spec in targets)
+        shared = (
+            *passage.ids,
+            *self.vocabulary.encode(prompts.QUESTIONS),
+            *chain(*questions),
+            markers.end,
+        )
         for spec, values in targets.items():
             form = self._form(spec)
             offered.update(token for option in form.rules.options for token in option)
-            target: list[int] = []
-            free: list[bool] = []
-            for value in values:
-                quote, spelt = self._item(spec, passage, value)
-                target += [*quote, *spelt, markers.next]
-                free += [False] * (len(quote) + 1) + [True] * len(spelt)
-            pair = Pair(form.prompt, (*target[:-1], markers.end), free or [False])
-            by_source.setdefault(self._source(form, passage), []).append(pair)
+            pair = self._pair(spec, passage, values)
+            offered.update(
+                t for c in spec.columns for t in self.vocabulary.encode(prompts.column_label(c))
+            )
+            source = shared if self.layout == "joint" else self._source(form, passage)
+            by_source.setdefault(source, []).append(pair)
         return [Pairs(source, pairs, frozenset(offered)) for source, pairs in by_source.items()]
+
+    def _pair(self, spec: FieldSpec, passage: Passage, values: Sequence[Target]) -> Pair:
+        markers = self.markers
+        target: list[int] = []
+        free: list[bool] = []
+        pointers = []
+        offsets = [0, *accumulate(len(word.ids) for word in passage.words)]
+        columns = {column.field.name: column for column in spec.columns}
+        for value in values:
+            cells = [((), spec, value)]
+            if value.cells:
+                order = sorted(
+                    value.cells.items(), key=lambda c: (not c[1].places, c[1].places[:1], c[0])
+                )
+                cells = [
+                    (self.vocabulary.encode(prompts.column_label(columns[n])), columns[n], c)
+                    for n, c in order
+                ]
+                if target:
+                    target.append(markers.row)
+                    free.append(False)
+            for label, own, cell in cells:
+                quote, spelt = self._item(own, passage, cell)
+                if cell.rivals:
+                    first = len(target) + len(label)
+                    places = [(offsets[a], offsets[b]) for a, b in (cell.places[0], *cell.rivals)]
+                    pointers.append(Pointer((first, first + len(quote) + 1), places))
+                target += [*label, *quote, *spelt, markers.next]
+                free += [False] * (len(label) + len(quote) + 1) + [True] * len(spelt)
+        return Pair(self._form(spec).prompt, (*target[:-1], markers.end), free or [False], pointers)
 
     def _item(self, spec: FieldSpec, passage: Passage, target: Target) -> tuple[Ids, Ids]:
         """The tokens of a value: its quote or option, and any spelling with its marker."""

@@ -8,6 +8,15 @@ from torch import Tensor
 
 from genie.decoding.protocol import Decodable, Feed, Scores
 from genie.text.vocabulary import Ids
+from genie.text.words import Span
+
+
+class Pointer(NamedTuple):
+    """Some tokens of a target, and the ranges of the source that they could quote: the right one
+    first."""
+
+    tokens: Span
+    places: Sequence[Span]
 
 
 class Pair(NamedTuple):
@@ -16,6 +25,7 @@ class Pair(NamedTuple):
     prompt: Ids
     target: Ids
     free: Sequence[bool]
+    pointers: Sequence[Pointer] = ()
 
     @property
     def fed(self) -> Ids:

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from anyascii import anyascii
 from tokenizers import Tokenizer
 
-from genie.text.words import LINE_BREAKS, capital_lines, word_spans
+from genie.text.words import LINE_BREAKS, cell_borders, in_capitals, word_spans
 
 Ids = tuple[int, ...]
 
 START, END, UNKNOWN = "<pad>", "</s>", "<unk>"
 SPACE = "▁"
-LINE_BREAK = "|"
+LINE_BREAK, CELL_BORDER = "|", "•"
 # The decoder's grammar uses these three signs, so the view of a text never holds them. They are
 # ordinary pieces, not sentinels, so a frozen output layer can already tell them apart.
 NEXT, REWRITE, RESPELL = ";", "=", "!"
@@ -29,8 +29,8 @@ class Word(NamedTuple):
     """A word of a document.
 
     ids: its tokens where it stands.
-    lead: its tokens as the first word of a quote; none for a line break.
-    lowered: it is shown in small letters, because its whole line is in capitals.
+    lead: its tokens as the first word of a quote; none for a line break or a cell border.
+    lowered: it is shown in small letters, because its whole line or cell is in capitals.
     gap: it stands for text that is left out, which no quote may cross. It has no lead.
     """
 
@@ -43,21 +43,29 @@ class Word(NamedTuple):
 
 
 class Vocabulary:
-    """A SentencePiece-style vocabulary, applied word by word so that no token spans two words."""
+    """A SentencePiece-style vocabulary, applied word by word so that no token spans two words.
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+    cells: the model sees the borders between a line's cells.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, cells: bool = False) -> None:
+        self.tokenizer, self.cells = tokenizer, cells
         self._model = tokenizer.model
         self._word_ids = lru_cache(maxsize=1 << 15)(self._look_up)
 
     def words(self, text: str) -> list[Word]:
         ids = self._word_ids
-        return [
-            Word(start, end, ids(LINE_BREAK, True), (), False)
-            if word is None
-            else Word(start, end, ids(word, spaced), ids(word, True), lowered)
-            for start, end, word, spaced, lowered in shown_words(text)
-        ]
+        words: list[Word] = []
+        for start, end, word, spaced, lowered in shown_words(text, self.cells):
+            if word is None:
+                words.append(Word(start, end, ids(LINE_BREAK, True), (), False))
+                continue
+            if self.cells and spaced and words and words[-1].lead:
+                before = words[-1].end
+                if borders := cell_borders(text[before:start]):
+                    words.append(Word(before, start, ids(CELL_BORDER, True) * borders, (), False))
+            words.append(Word(start, end, ids(word, spaced), ids(word, True), lowered))
+        return words
 
     def encode(self, text: str) -> Ids:
         """The tokens of a label, a choice or a prompt, as they would be seen in a document."""
@@ -121,10 +129,12 @@ class EncoderVocabulary(Vocabulary):
         return tuple(self.tokenizer.encode(" " * spaced + view, add_special_tokens=False).ids)
 
 
-def shown_words(text: str) -> Iterator[tuple[int, int, str | None, bool, bool]]:
+def shown_words(
+    text: str, cells: bool = False
+) -> Iterator[tuple[int, int, str | None, bool, bool]]:
     """Each word's start and end, the word (None for a line break), whether a space comes before
     it, and whether it was lowered. Capitals cost many tokens and hide familiar words."""
-    capitals = capital_lines(text)
+    capitals = in_capitals(text, cells)
     line = next(capitals, None)
     previous_end = None
     for start, end in word_spans(text):

@@ -7,6 +7,7 @@ import regex
 Span = tuple[int, int]
 
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+MOST_BORDERS = 4
 # These scripts put no space before a particle or between words, so any letter may end a value.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # Runs are bounded so that no word outgrows a window.
@@ -19,6 +20,7 @@ _WORD = regex.compile(
     regex.V1,
 )
 _LINE = regex.compile(rf"[^{LINE_BREAKS}]+")
+_CELL = regex.compile(rf"[^\t{LINE_BREAKS}]+")
 _SPACES = regex.compile(r"\s+")
 
 
@@ -27,9 +29,14 @@ def word_spans(text: str) -> Iterator[Span]:
     return (match.span() for match in _WORD.finditer(text))
 
 
-def capital_lines(text: str) -> Iterator[Span]:
-    """The lines that are written wholly in capitals."""
-    return (line.span() for line in _LINE.finditer(text) if line[0].isupper())
+def in_capitals(text: str, cells: bool) -> Iterator[Span]:
+    """The lines, or the cells, that are written wholly in capitals."""
+    return (one.span() for one in (_CELL if cells else _LINE).finditer(text) if one[0].isupper())
+
+
+def cell_borders(gap: str) -> int:
+    """How many cell borders the space between two words of a line stands for."""
+    return min(gap.count("\t"), MOST_BORDERS) or int("   " in gap)
 
 
 def as_written(quote: str) -> str:

@@ -6,6 +6,7 @@ Schema-Guided Dialogue (Rastogi et al. 2020; CC BY-SA 4.0), its train part.
 """
 
 import json
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -45,23 +46,29 @@ _SNIPS_NAMES: dict[str, tuple[str, ...]] = {
 _FEWEST_USES = 5
 
 
+def tagged_words(pairs: Iterable[Sequence[str]]) -> tuple[str, dict[str, list[Span]]]:
+    """The text of (word, BIO tag) pairs, and the spans of each kind."""
+    text, spans = "", defaultdict[str, list[Span]](list)
+    for word, tag in pairs:
+        if tag != "O":
+            own = spans[tag[2:]]
+            start = own.pop()[0] if tag[0] == "I" and own else len(text)
+            own.append((start, len(text) + len(word)))
+        text += f"{word} "
+    return text.strip(), spans
+
+
 def snips(corpus: Path) -> list[Sample]:
     def tagged(line: str) -> Tagged:
         words, intent = line.split(" <=> ")
-        text, spans = "", defaultdict[str, list[Span]](list)
-        for word, tag in (pair.rsplit(":", 1) for pair in words.split()):
-            if tag != "O":
-                own = spans[tag[2:]]
-                start = own.pop()[0] if tag[0] == "I" and own else len(text)
-                own.append((start, len(text) + len(word)))
-            text += f"{word} "
-        return text.strip(), intent, spans
+        text, spans = tagged_words(pair.rsplit(":", 1) for pair in words.split())
+        return text, intent, spans
 
     lines = (corpus / "train").read_text(encoding="utf-8").splitlines()
     return _by_topic(map(tagged, lines), _SNIPS_NAMES)
 
 
-def slurp(file: Path) -> list[Sample]:
+def slurp(corpus: Path) -> list[Sample]:
     def tagged(line: str) -> Tagged:
         row = json.loads(line)
         text, spans = "", defaultdict(list)
@@ -72,7 +79,8 @@ def slurp(file: Path) -> list[Sample]:
             text += words
         return text, row["scenario"], spans
 
-    return _by_topic(map(tagged, file.read_text(encoding="utf-8").splitlines()), {})
+    lines = (corpus / "devel.jsonl").read_text(encoding="utf-8").splitlines()
+    return _by_topic(map(tagged, lines), {})
 
 
 def sgd(corpus: Path) -> list[Sample]:
@@ -107,18 +115,19 @@ def _sgd_slots(frame: dict, about: Sequence[dict]) -> Iterator[Slot]:
 
 def _by_topic(texts: Iterable[Tagged], names: Mapping[str, Sequence[str]]) -> list[Sample]:
     """The slots of a text's topic that it does not fill are its absent fields."""
-    rows = list(texts)
+    rows, chance = list(texts), random.Random(0)
     uses = Counter((topic, slot) for _, topic, spans in rows for slot in spans)
     slots = defaultdict(list)
     for (topic, slot), count in sorted(uses.items()):
         if count >= _FEWEST_USES and (own := names.get(slot, [slot.replace("_", " ")])):
             slots[topic].append((slot, own))
     return [
-        Sample(text, [_slot(own, spans.get(slot, ())) for slot, own in slots[topic]])
+        Sample(text, [_slot(own, spans.get(slot, ()), chance) for slot, own in slots[topic]])
         for text, topic, spans in rows
         if spans
     ]
 
 
-def _slot(names: Sequence[str], spans: Sequence[Span]) -> Slot:
-    return Slot(names, spans, many=len(spans) > 1)
+def _slot(names: Sequence[str], spans: Sequence[Span], chance: random.Random) -> Slot:
+    """Whether it is asked for as a list must not give away how many values it has."""
+    return Slot(names, spans, many=len(spans) > 1 or chance.random() < 0.4)

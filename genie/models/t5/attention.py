@@ -19,7 +19,16 @@ KeyValues = tuple[Tensor, Tensor]
 
 def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None = None) -> Tensor:
     """All (batch, heads, length, head_width). T5 does not scale its scores."""
+    if query.is_cpu and query.dtype == torch.bfloat16:
+        # The fused kernel multiplies bf16 no faster than fp32, and so takes three times as long.
+        return weights(query, key, bias) @ value
     return functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
+
+
+def weights(query: Tensor, key: Tensor, bias: Tensor | None = None) -> Tensor:
+    """(batch, heads, length, source)."""
+    scores = query @ key.mT
+    return (scores if bias is None else scores.add_(bias.to(scores.dtype))).softmax(-1)
 
 
 def padding_bias(ragged: Ragged) -> Tensor:
@@ -48,9 +57,11 @@ class PaddedMemory:
 
     def attend(self, depth: int, query: Tensor, lengths: Sequence[int]) -> Tensor:
         key, value = self.keys[depth]
-        if self.looks is not None:
-            self.looks.append((query @ key.mT + self.bias).float().softmax(-1).mean(1))
-        return attend(query, key, value, self.bias)
+        if self.looks is None:
+            return attend(query, key, value, self.bias)
+        by_head = weights(query, key, self.bias)
+        self.looks.append(by_head.mean(1).float())
+        return by_head @ value
 
     def keep(self, places: list[int]) -> None:
         self.keys = [(key[places], value[places]) for key, value in self.keys]

@@ -46,6 +46,8 @@ class Sublayer(nn.Module):
 
     def project(self, states: Tensor) -> Sequence[Tensor]:
         if self.joined is None:
+            if torch.is_autocast_enabled(states.device.type):
+                states = states.bfloat16()  # once, and not in each layer
             return [getattr(self, name)(states) for name in self.together]
         return self.joined(states).chunk(len(self.together), 1)
 
@@ -169,6 +171,8 @@ class T5(nn.Module):
         # Each query's row is a window on the same numbers, one place further to the left.
         bias = by_distance.unfold(1, length, 1).flip(1).contiguous() + padding_bias(ragged)
         states = self.embedding(torch.tensor([t for ids in inputs for t in ids], device=device))
+        if torch.is_autocast_enabled(device.type):
+            bias = bias.bfloat16()
         for layer in self.encoder:
             states = layer(states, ragged, bias)
         return self.encoder_norm(states)

@@ -14,7 +14,7 @@ from torch.nn import functional
 from genie.architectures import Dtype
 from genie.decoding.protocol import Feed, Scores
 from genie.errors import OptionError
-from genie.models.sequences import Pairs, regroup
+from genie.models.sequences import Pair, Pairs, regroup
 from genie.models.t5.attention import QUERY_STEP, Memory, PaddedMemory, SeparateMemory
 from genie.models.t5.int8 import Int8Linear, fits, has_int8
 from genie.models.t5.network import T5, Past, Sublayer, T5Config
@@ -27,6 +27,8 @@ LENGTH_STEP = 8
 CACHED_TOKENS = 256
 # Elsewhere a kernel for each input would cost more than its padding does.
 READS_APART = ("cpu",)
+# A wrong place matters less than a wrong token.
+PLACE_WEIGHT = 0.3
 
 
 class T5Network(T5):
@@ -50,8 +52,10 @@ class T5Network(T5):
         ]
         device = device_of(self)
         fed, ragged, places = _pack(rows, device)
-        states, _ = self.decode(fed, ragged, self.read([example.source for example in examples]))
         pairs = [pair for example in examples for pair in example.pairs]
+        memory = self.read([example.source for example in examples])
+        memory.looks = [] if any(pair.pointers for pair in pairs) else None
+        states, _ = self.decode(fed, ragged, memory)
         scored = [
             p for pair, at in zip(pairs, places, strict=True) for p in at[-len(pair.target) :]
         ]
@@ -65,6 +69,9 @@ class T5Network(T5):
         )
         if free.any():
             loss = loss + _summed_loss(states[free], table, wanted[free])
+        if memory.looks:
+            looks = ragged.flatten(torch.stack(memory.looks[len(memory.looks) // 2 :]).mean(0))
+            loss = loss + PLACE_WEIGHT * _place_loss(looks[scored], pairs)
         return loss / len(wanted)
 
     def freeze(self, dtype: Dtype | None) -> None:
@@ -215,6 +222,17 @@ def _linear(weight: Tensor, dtype: torch.dtype) -> nn.Linear:
     layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
     layer.weight = nn.Parameter(weight.to(dtype), requires_grad=False)
     return layer
+
+
+def _place_loss(looks: Tensor, pairs: Sequence[Pair]) -> Tensor:
+    """How far the attention, (target tokens, source), favours a rival of the place quoted."""
+    loss = looks.new_zeros(())
+    for pair, own in zip(pairs, looks.split([len(p.target) for p in pairs]), strict=True):
+        for tokens, places in pair.pointers:
+            by_token = own[slice(*tokens)].sum(0)
+            masses = torch.stack([by_token[slice(*place)].sum() for place in places]) + 1e-6
+            loss = loss - (masses[0] / masses.sum()).log()
+    return loss
 
 
 def _summed_loss(states: Tensor, table: Tensor, wanted: Tensor) -> Tensor:

@@ -1,1 +1,0 @@
-"""Seeded generators of synthetic documents, for what the public corpora lack."""

@@ -1,1 +1,0 @@
-"""The parts of the synthetic documents: their kinds, values, layouts and noise."""

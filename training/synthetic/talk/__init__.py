@@ -1,1 +1,0 @@
-"""The engine and the catalogue behind `training.synthetic.requests`."""
