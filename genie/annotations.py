@@ -22,33 +22,40 @@ _LISTS = (list, tuple, set, frozenset, Sequence)
 
 
 class Wanted(NamedTuple):
-    """choices: each one's words, and the member or literal that they stand for."""
+    """choices: each one's words, and the member or literal they mean. model: a record's."""
 
     type: str
     many: bool
     choices: dict[str, object]
     description: str | None
+    model: Any = None
 
     def keys(self) -> dict[str, Any]:
         """As a schema file would describe the field."""
-        return self._asdict() | {"choices": list(self.choices) or None}
+        keys = self._asdict() | {"choices": list(self.choices) or None}
+        return {"fields": keys.pop("model")} | keys
 
 
 def is_model(schema: object) -> bool:
     return isinstance(schema, type) and hasattr(schema, "model_fields")
 
 
-def wanted_by(model: Any) -> dict[str, Wanted]:
+def wanted_by(model: Any, nested: bool = False) -> dict[str, Wanted]:
     wanted = {}
     for name, info in model.model_fields.items():
         kind = _bare(info.annotation)
         many = get_origin(kind) in _LISTS and set(get_args(kind)[1:]) <= {...}
         kind = _bare(get_args(kind)[0]) if many else kind
+        if is_model(kind) and not nested:
+            wanted_by(kind, nested=True)
+            wanted[name] = Wanted("auto", many, {}, info.description, kind)
+            continue
         choices = _choices(kind)
         if not choices and kind not in _TYPES:
             raise SchemaError(
                 f'field "{name}" of {model.__name__}: Genie cannot fill {info.annotation}. Use '
-                "str, bool, int, float, Decimal, date, time, Enum or Literal, or a list of one."
+                "str, bool, int, float, Decimal, date, time, Enum or Literal, or a list of one. "
+                "A model of such fields may nest one deep."
             )
         wanted[name] = Wanted("auto" if choices else _TYPES[kind], many, choices, info.description)
     return wanted

@@ -42,7 +42,7 @@ class AmbiguousValueError(GenieError, ValueError):
 class UnsureValueError(GenieError, ValueError):
     """An answer needs review, which the bare value that `extract` returns could not show."""
 
-    def __init__(self, field: str, value: str | list[str] | None, confidence: float) -> None:
+    def __init__(self, field: str, value: object, confidence: float) -> None:
         super().__init__(field, value, confidence)
         self.field, self.value, self.confidence = field, value, confidence
 

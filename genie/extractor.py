@@ -3,17 +3,21 @@
 import datetime
 import os
 import threading
+import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from genie.annotations import is_model
 from genie.architectures import Dtype
+from genie.checks import parse_checks
 from genie.documents import DocumentLike, as_document
 from genie.errors import AmbiguousValueError, DataError, SchemaError, UnsureValueError
 from genie.models.folder import Trained
 from genie.models.loading import DEFAULT, load_model
+from genie.models.manifest import MANIFEST
 from genie.normalize import Conventions
 from genie.pipeline.instances import Instance, to_instance
 from genie.pipeline.request import Request, Task, resolve, threshold_for
@@ -22,19 +26,22 @@ from genie.result import Result, Value
 from genie.schema import Field, FieldsLike
 
 Day = datetime.date | str
+ModelName = str | os.PathLike[str] | None
 
 
 class Context(TypedDict, total=False):
-    """Given to `load`, these hold for every call; given to a call, for that call.
+    """Given to a call, these hold for that call. `load` takes all but the checks, for every call.
 
     locale, reference_date: settle the dates and numbers that a document leaves open.
     min_confidence, precision: either one marks each answer as accepted or as needing review.
+    checks: what must hold between the fields, such as "net + tax = total".
     """
 
     locale: str | None
     reference_date: Day | None
     min_confidence: float | None
     precision: float | None
+    checks: Iterable[str] | None
 
 
 class Extractor:
@@ -52,7 +59,7 @@ class Extractor:
     @classmethod
     def load(
         cls,
-        model: str | os.PathLike[str] | None = None,
+        model: ModelName = None,
         *,
         device: str | None = None,
         dtype: Dtype | None = None,
@@ -81,14 +88,18 @@ class Extractor:
         instance of it. What a bare value could not show, an ambiguity or a doubt, is an error."""
         if not is_model(field) and not isinstance(field, str | Field):
             raise SchemaError("`extract` takes one field. For several, use `Extractor.read`.")
-        result = self.read(text, field, **context)
-        for name, found in result.evidence.items():
-            for evidence in found:
+        request = self.ask(text, field, **context)
+        [result] = self.read_each([request])
+        for name in result.fields:
+            for *_, evidence in result.cells(name):
                 if evidence.value is None:
                     raise AmbiguousValueError(name, evidence.text or "", evidence.readings)
-        for name in result.needs_review or ():
-            least = min([one.confidence for one in result.evidence[name]] or [result.absent[name]])
-            raise UnsureValueError(name, result.fields[name], least)
+        if request.task.threshold is not None or False in result.checks.values():
+            for name in result.needs_review or ():
+                sure = [cell.confidence for *_, cell in result.cells(name)] or [result.absent[name]]
+                raise UnsureValueError(name, result.fields[name], min(sure))
+        if result.unread:
+            warnings.warn(f"Not read: {'; '.join(result.unread)}", stacklevel=2)
         return to_instance(result, field) if is_model(field) else next(iter(result.fields.values()))
 
     def read(
@@ -131,6 +142,7 @@ class Extractor:
         reference_date: Day | None = None,
         min_confidence: float | None = None,
         precision: float | None = None,
+        checks: Iterable[str] | None = None,
     ) -> Task:
         """Check the fields and the options, for any number of documents."""
         trained, own = self._trained, self._conventions
@@ -141,6 +153,7 @@ class Extractor:
             specs,
             Conventions(locale or own.locale, reference_date or own.reference_date),
             self.threshold if threshold is None else threshold,
+            parse_checks(checks, [replace(spec.field, name=name) for name, spec in specs.items()]),
         )
 
     def read_each(self, asks: Iterable[Request], *, attention: bool = False) -> Iterator[Result]:
@@ -148,16 +161,33 @@ class Extractor:
         return run(self._trained, asks, attention)
 
 
-_load_once = lru_cache(maxsize=1)(Extractor.load)
 _loading = threading.Lock()
 
 
+@lru_cache(maxsize=2)
+def _kept(model: str | Path | None, stamp: object) -> Extractor:
+    """stamp: changes when a folder is trained again, or the same name means another folder."""
+    return Extractor.load(model)
+
+
 @overload
-def extract(text: DocumentLike, field: str | Field, **context: Unpack[Context]) -> Value: ...
+def extract(
+    text: DocumentLike, field: str | Field, *, model: ModelName = None, **context: Unpack[Context]
+) -> Value: ...
 @overload
-def extract(text: DocumentLike, field: type[Instance], **context: Unpack[Context]) -> Instance: ...
-def extract(text: DocumentLike, field: Any, **context: Unpack[Context]) -> Any:
-    """`Extractor.extract` by the default model, which is loaded on the first call and kept."""
+def extract(
+    text: DocumentLike,
+    field: type[Instance],
+    *,
+    model: ModelName = None,
+    **context: Unpack[Context],
+) -> Instance: ...
+def extract(
+    text: DocumentLike, field: Any, *, model: ModelName = None, **context: Unpack[Context]
+) -> Any:
+    """`Extractor.extract`, by a model that is loaded on the first call and kept."""
+    manifest = Path(model or DEFAULT, MANIFEST).absolute()
+    stamp = (manifest, manifest.stat().st_mtime_ns) if manifest.is_file() else None
     with _loading:
-        extractor = _load_once()
+        extractor = _kept(Path(model) if isinstance(model, os.PathLike) else model, stamp)
     return extractor.extract(text, field, **context)

@@ -1,9 +1,12 @@
 """What extraction returns: values, and the evidence for each."""
 
+import datetime
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-Value = str | list[str] | None
+Record = dict[str, str | None]
+Value = str | Record | list[Any] | None
 Method = Literal["copied", "normalised", "rewritten", "chosen", "generated", "ambiguous"]
 Status = Literal["accepted", "review"]
 
@@ -37,7 +40,7 @@ class Evidence:
     attention: where the model looked, word by word; filled on request.
     page: where the quote starts, from 1, in a document that has pages.
     boxes: where the quote is printed, one for each of its lines, in a PDF or a scan.
-    status: whether the confidence reaches the threshold; None where none was asked for.
+    status: "review" where it is in doubt; "accepted" where it reaches a threshold that was given.
     """
 
     value: str | None
@@ -58,18 +61,29 @@ class Evidence:
 class Result:
     """One document's values and evidence, by field name, in the order asked.
 
+    fields: a string, a record or None, or a list of them. An ambiguous number is None.
+    evidence: an `Evidence` for each value; for each record, a dict of its cells' or None.
     share_read: the share of the text that the model read; below 1 where the rest was skipped.
     absent: for each field with no evidence, the confidence that the text does not have it.
-    needs_review: the fields, absent ones too, that miss the threshold; None where none was asked.
+    needs_review: the fields in doubt, absent ones too; None if there are none and no threshold.
     unread: what the file holds that was not read.
+    checks: whether each holds; None where a value is missing.
     """
 
     fields: dict[str, Value]
-    evidence: dict[str, list[Evidence]]
+    evidence: dict[str, list[Any]]
     share_read: float = 1.0
     absent: dict[str, float] = field(default_factory=dict)
     needs_review: list[str] | None = None
     unread: tuple[str, ...] = ()
+    checks: dict[str, bool | None] = field(default_factory=dict)
+    reference_date: datetime.date | None = field(default=None, repr=False, compare=False)
+
+    def cells(self, name: str) -> Iterator[tuple[int, str | None, Evidence]]:
+        """All of a field's evidence, with the index of each value or record, and the column."""
+        for place, entry in enumerate(self.evidence[name]):
+            cells = entry.items() if isinstance(entry, dict) else [(None, entry)]
+            yield from ((place, column, cell) for column, cell in cells if cell)
 
 
 @dataclass(frozen=True)

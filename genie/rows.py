@@ -5,9 +5,15 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from genie.documents import Document
 
 # A label stored as a number, a date or a time stays one, and is aligned and scored by value.
 Label = str | Decimal | datetime.date | datetime.time
+# The cells of one record. None is an empty cell, and a missing name is one that is not labelled.
+RecordLabel = Mapping[str, Label | None]
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Row:
     origin: where the row came from, for messages: "invoices.csv, row 14".
     extra: the row's other keys, such as a supplier to group by.
     error: why extraction failed on this row, in a file of predictions.
+    records: as `fields`, for the fields whose values are records. No name is in both.
+    source: the file's `Document`, where the text was read from one.
     """
 
     text: str
@@ -29,6 +37,8 @@ class Row:
     origin: str = ""
     extra: Mapping[str, object] = field(default_factory=dict)
     error: str | None = None
+    records: Mapping[str, tuple[RecordLabel, ...]] = field(default_factory=dict)
+    source: "Document | None" = field(default=None, compare=False, repr=False)
 
 
 def label_text(label: Label) -> str:

@@ -13,7 +13,8 @@ from genie.annotations import is_model, wanted_by
 from genie.errors import SchemaError
 
 TYPES = ("auto", "text", "date", "time", "number", "amount", "duration", "boolean")
-MAX_FIELDS = 1000
+KINDS = TYPES[2:-1]
+MAX_FIELDS, MAX_COLUMNS = 1000, 50
 
 
 @lru_cache(maxsize=4096)
@@ -65,14 +66,29 @@ class Field:
                 f'unknown type "{self.type}".{suggestion(str(self.type), TYPES)} '
                 f"The types are {', '.join(TYPES)}."
             )
-        if not isinstance(self.many, bool) or not isinstance(self.unique, bool | None):
-            raise self._error('"many" and "unique" must be true or false.')
+        flags = self.many, self.required, False if self.unique is None else self.unique
+        if not all(isinstance(flag, bool) for flag in flags):
+            raise self._error('"many", "unique" and "required" must be true or false.')
         if not isinstance(self.description, str | None):
             raise self._error(f"the description must be text; got {self.description!r}.")
         if self.choices is not None:
             object.__setattr__(self, "choices", self._checked_choices(self.choices))
         if self.fields is not None:
-            object.__setattr__(self, "fields", tuple(self.fields))
+            object.__setattr__(self, "fields", self._checked_fields(self.fields))
+
+    def _checked_fields(self, fields: Any) -> tuple["Field", ...]:
+        columns = as_fields(fields)
+        if self.type != "auto" or self.choices or self.unique:
+            raise self._error("a record has no type, choices or unique. Give them to its fields.")
+        if not 0 < len(columns) <= MAX_COLUMNS:
+            raise self._error(f"a record has 1 to {MAX_COLUMNS} fields; got {len(columns)}.")
+        for column in columns:
+            if column.many or column.fields:
+                raise self._error(
+                    f'"{column.name}" cannot be a list or a record, since records nest only one '
+                    "deep. Ask for it as a field of its own."
+                )
+        return columns
 
     def _checked_choices(self, choices: object) -> tuple[str, ...]:
         if (
@@ -103,7 +119,7 @@ def as_fields(fields: FieldsLike) -> tuple[Field, ...]:
     if isinstance(fields, Mapping):
         found = tuple(_from_keys(name, keys) for name, keys in fields.items())
     elif isinstance(fields, Iterable):
-        found = tuple(field if isinstance(field, Field) else Field(field) for field in fields)
+        found = tuple(map(_as_field, fields))
     else:
         raise SchemaError(f"fields must be names or Field objects; got {fields!r}.")
     if len(found) > MAX_FIELDS:
@@ -113,6 +129,12 @@ def as_fields(fields: FieldsLike) -> tuple[Field, ...]:
         if names.count(name) > 1:
             raise SchemaError(f'field "{name}" is given twice. Keep one.')
     return found
+
+
+def _as_field(field: Any) -> Field:
+    if isinstance(field, Mapping) and "name" in field:
+        return _from_keys(field["name"], {key: field[key] for key in field if key != "name"})
+    return field if isinstance(field, Field) else Field(field)
 
 
 def _from_keys(name: str, keys: object) -> Field:
@@ -157,6 +179,7 @@ class FieldSpec:
     locale: how the training documents wrote dates and numbers, where only their labels told.
     style: the edits that turn a quote into the form of the labels.
     retyped: the caller gave a type, so the quote is normalised and any rewrite is ignored.
+    label_type: the one type that all its labels had, where they are left as written.
     columns: the same for each cell of a record.
     """
 
@@ -166,11 +189,18 @@ class FieldSpec:
     locale: str | None = None
     style: Style | None = None
     retyped: bool = False
+    label_type: str | None = None
     columns: "tuple[FieldSpec, ...]" = ()
 
     def __post_init__(self) -> None:
         if self.field.fields and not self.columns:
             object.__setattr__(self, "columns", tuple(map(FieldSpec, self.field.fields)))
+
+    @property
+    def kind(self) -> str | None:
+        """The type of which a quote must hold something."""
+        kind = self.field.type if self.retyped or self.field.type in KINDS else self.label_type
+        return kind if kind in KINDS else None
 
     @property
     def options(self) -> tuple[str, ...]:

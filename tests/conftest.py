@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 import genie
 from genie.models.folder import Trained
-from genie.models.protocol import Answer
+from genie.models.protocol import Answer, record
 from genie.models.t5.checkpoint import network_from
 from genie.normalize import Conventions
 from genie.text.vocabulary import Vocabulary
@@ -129,6 +129,8 @@ def flan():
 class PatternModel:
     """Sees only its passage, as a network does. A field's description is the pattern."""
 
+    shares_encoding = False
+
     def __init__(self, vocabulary, window):
         self.vocabulary, self.window = vocabulary, window
 
@@ -136,11 +138,15 @@ class PatternModel:
         pass
 
     def answer(self, requests, attention):
-        return [[self.quotes(passage, spec) for spec in specs] for passage, specs in requests]
+        return [[self.quotes(one.passage, spec) for spec in one.specs] for one in requests]
 
     def quotes(self, passage, spec):
+        """A record's pattern has a named group for each of its fields."""
         start, end = passage.span(0, len(passage.words))
         matches = re.compile(spec.field.description).finditer(passage.text, start, end)
+        if spec.columns:
+            filled = ({n: m.span(n) for n, cell in m.groupdict().items() if cell} for m in matches)
+            return [record({n: Answer(at, None, 0.9) for n, at in own.items()}) for own in filled]
         return [Answer(m.span(), None, 0.9 if m[0].endswith("!") else 0.5) for m in matches]
 
 

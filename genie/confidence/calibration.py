@@ -25,6 +25,8 @@ class Features(NamedTuple):
     unquoted: the value is not in the text. rewritten: it differs from its quote.
     unparsed: it is not of its field's type, or has two readings.
     support: the verifier's, from -1 to 1; 0 where there is none.
+    chosen: it is one of a field's options. listed: it is an item of a list, or a cell.
+    passages: how many the document has, each of them a chance for a false answer.
     """
 
     field: str
@@ -36,11 +38,15 @@ class Features(NamedTuple):
     rewritten: bool = False
     unparsed: bool = False
     support: float = 0.0
+    chosen: bool = False
+    listed: bool = False
+    passages: int = 1
 
     def terms(self) -> dict[str, float]:
         """The terms of the logistic regression. Model folders store their weights by name."""
         if self.absent:
             own = {"absent": 1.0, "absent: confidence": logit(self.confidence)}
+            own["absent: length"] = math.log(self.passages)
             return own | ({f"absent: field {self.field}": 1.0} if self.field else {})
         return ({f"field {self.field}": 1.0} if self.field else {}) | {
             "value": 1.0,
@@ -51,6 +57,9 @@ class Features(NamedTuple):
             "rewritten": self.rewritten,
             "unparsed": self.unparsed,
             "support": self.support,
+            "chosen": self.chosen,
+            "listed": self.listed,
+            "length": math.log(self.passages),
         }
 
 

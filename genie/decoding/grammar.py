@@ -7,14 +7,12 @@ A quote is a run of the passage's own words, and no word is quoted twice. States
 so a draft is just a chain of them.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from statistics import mode
 from typing import NamedTuple
 
-from genie.text.passages import Passage
+from genie.decoding.quotes import Quotes
 from genie.text.vocabulary import Ids, quote_ids
 from genie.text.words import Span, glue
 
@@ -38,6 +36,7 @@ class Rules:
     """What one field allows. With options, nothing is quoted.
 
     null_bias: what is added to the logit of giving no value at all.
+    required: a value is written however unlikely it is.
     """
 
     many: bool = False
@@ -45,12 +44,15 @@ class Rules:
     rewrites: bool = False
     generates: bool = False
     null_bias: float = 0.0
+    required: bool = False
 
 
 class Item(NamedTuple):
     """One value: a range of words or an option, and any spelling after it, marker first.
 
-    stop: the number of tokens written once the item was closed.
+    start, stop: the tokens that it was written with, the one that closed it included.
+    places: all the ranges of words that read as its quote does.
+    column, record: for a cell, which it is.
     endless: the spelling ran to its limit, so it cannot be trusted.
     """
 
@@ -59,6 +61,10 @@ class Item(NamedTuple):
     spelling: Ids = ()
     stop: int = 0
     endless: bool = False
+    start: int = 0
+    places: Sequence[Span] = ()
+    column: int = 0
+    record: int = 0
 
 
 class State(NamedTuple):
@@ -67,6 +73,7 @@ class State(NamedTuple):
     depth: the tokens written of the open quote or option.
     starts, phrases: the first words, and the options, that those tokens still fit.
     pending: the item whose spelling is being written.
+    column, record: the cell that is being written.
     """
 
     items: tuple[Item, ...] = ()
@@ -77,44 +84,8 @@ class State(NamedTuple):
     phrases: Sequence[int] = ()
     pending: Item | None = None
     finished: bool = False
-
-
-class Quotes:
-    """Every quote that a passage offers, token by token. Its fields share one."""
-
-    def __init__(self, passage: Passage) -> None:
-        self.passage = passage
-        self.words = passage.words
-        self._offsets = [0, *accumulate(len(word.ids) for word in self.words)]
-        self._owner = [index for index, word in enumerate(self.words) for _ in word.ids]
-        self.openings: dict[int, list[int]] = defaultdict(list)
-        self.line_break: int | None = None
-        for index, word in enumerate(self.words):
-            if word.lead:
-                self.openings[word.lead[0]].append(index)
-            elif not word.gap:
-                self.line_break = word.ids[0]
-
-    def token(self, start: int, depth: int, used: frozenset[int]) -> int | None:
-        """The token that follows `depth` tokens of the quote from word `start`."""
-        lead = self.words[start].lead
-        if depth < len(lead):
-            return lead[depth]
-        position = self._offsets[start + 1] + depth - len(lead)
-        if position >= len(self._owner) or self.words[self._owner[position]].gap:
-            return None
-        # No quote ends on a line break, so it may take one only with the word after it.
-        word = self._owner[position] + (not self.words[self._owner[position]].lead)
-        return None if word == len(self.words) or word in used else self.passage.ids[position]
-
-    def stop(self, start: int, depth: int) -> int | None:
-        """The word before which such a quote ends, if it may end there."""
-        past_lead = depth - len(self.words[start].lead)
-        if past_lead < 0:
-            return None
-        position = self._offsets[start + 1] + past_lead
-        last = self._owner[position - 1]
-        return last + 1 if self._offsets[last + 1] == position and self.words[last].lead else None
+    column: int | None = None
+    record: int = 0
 
 
 class Grammar:
@@ -136,7 +107,7 @@ class Grammar:
         }
         if state.depth == 0:
             tokens.update(self._openings(state))
-            if state.items or not self.markers.absent:
+            if state.items or not self.markers.absent or not tokens:
                 tokens.add(self.markers.end)
             if self.rules.generates:
                 tokens.add(self.markers.respell)
@@ -174,11 +145,17 @@ class Grammar:
         if (listed := self._in_stride(state)) is not None:
             return listed
         if state.starts:
-            quoted = [self.quotes.token(start, state.depth, state.used) for start in state.starts]
+            quoted = [self._onward(start, state) for start in state.starts]
             likeliest = mode(quoted)
             return likeliest if 2 * quoted.count(likeliest) >= len(quoted) else None
         rests = (self._phrases[phrase][state.depth :] for phrase in state.phrases)
         return next((rest[0] for rest in rests if rest), None)
+
+    def _onward(self, start: int, state: State) -> int | None:
+        """Most values end with their cell, so to draft what lies beyond it would be a waste."""
+        if self.quotes.at_border(start, state.depth):
+            return self.markers.next if self.rules.many else None
+        return self.quotes.token(start, state.depth, state.used)
 
     def _in_stride(self, state: State) -> int | None:
         """The next token if this item is as far from the last, and as long, as that one was."""
@@ -219,7 +196,8 @@ class Grammar:
         if state.depth:
             return state.phrases
         taken = {item.option for item in state.items}
-        return [phrase for phrase in range(self._absent + (not taken)) if phrase not in taken]
+        may_lack = not taken and not self.rules.required
+        return [phrase for phrase in range(self._absent + may_lack) if phrase not in taken]
 
     def _extend(self, state: State, token: int) -> State:
         depth, used = state.depth, state.used
@@ -243,12 +221,13 @@ class Grammar:
         stops = ((start, self.quotes.stop(start, state.depth)) for start in state.starts)
         ranges = [(start, stop) for start, stop in stops if stop is not None]
         if len(ranges) < 2:
-            return Item(words=ranges[0]) if ranges else None
-        # The same words stand in several places: take the first whole one after the last item.
+            return Item(words=ranges[0], places=ranges) if ranges else None
+        # A part of a longer number is no place. Until the attention is known, take the first whole
+        # place after the last item.
         passage, last = self.quotes.passage, max(state.used, default=-1)
-        return Item(
-            words=min(ranges, key=lambda r: (glue(passage.text, *passage.span(*r)), r[0] < last))
-        )
+        glued = {place: glue(passage.text, *passage.span(*place)) for place in ranges}
+        places = [place for place in ranges if glued[place] < 2] or ranges
+        return Item(words=min(places, key=lambda r: (glued[r], r[0] < last)), places=places)
 
     def _separated(self, state: State) -> Item | None:
         """The item that NEXT closes. An untuned model's NEXT is a comma, as in 1,200."""
@@ -273,9 +252,11 @@ class Grammar:
     def _close(self, state: State, item: Item | None, finished: bool) -> State:
         items, used = state.items, state.used
         if item and item.option != self._absent:
-            items = (*items, item._replace(stop=state.length))
+            start = state.length - 1 - len(item.spelling) - state.depth
+            cell = item._replace(column=state.column or 0, record=state.record)
+            items = (*items, cell._replace(start=start, stop=state.length))
             used = used.union(range(*item.words)) if item.words else used
-        return State(items, used, state.length, finished=finished)
+        return State(items, used, state.length, finished=finished, record=state.record)
 
 
 def _is_endless(item: Item, quote_tokens: int) -> bool:

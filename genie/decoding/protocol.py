@@ -32,6 +32,9 @@ class Session(Protocol):
         A row that is left out of a step has ended, and is never fed again.
         """
 
+    def attention(self, source: int, rows: Sequence[Sequence[int]]) -> list[Scores]:
+        """For each row of tokens, (tokens, source): where the decoder looks after each of them."""
+
 
 class Decodable(Protocol):
     def open(self, inputs: Sequence[Sequence[int]], readers: Sequence[int]) -> Session:

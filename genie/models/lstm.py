@@ -21,6 +21,7 @@ from torch import Tensor, nn
 
 from genie.architectures import AttentionKind
 from genie.decoding.protocol import Feed, Scores
+from genie.models.batching import BATCH_TOKENS
 from genie.models.sequences import Pairs, regroup
 from genie.nn.bilstm import BiLstm
 from genie.nn.hardware import device_of
@@ -58,7 +59,8 @@ class Step(NamedTuple):
 
 
 class LstmNetwork(nn.Module):
-    bf16 = is_heavy = False
+    bf16 = int8 = is_heavy = False
+    batch_tokens = BATCH_TOKENS
 
     def __init__(self, shape: LstmConfig) -> None:
         super().__init__()
@@ -143,11 +145,6 @@ class LstmNetwork(nn.Module):
     def open(self, inputs: Sequence[Sequence[int]], readers: Sequence[int]) -> "LstmSession":
         return LstmSession(self, inputs, readers)
 
-    def attention(self, source: Sequence[int], tokens: Sequence[int]) -> Tensor:
-        encoded = self.encode([source])
-        fed = torch.tensor([[tokens]], device=encoded.ids.device)
-        return self.run(encoded, self.start(encoded, 1), fed).weights[0, 0]
-
 
 class LstmSession:
     def __init__(
@@ -193,6 +190,12 @@ class LstmSession:
             row if c is None else row[list(c)] for row, c in zip(log_probs, sets, strict=True)
         )
         return regroup(picked, feeds)
+
+    def attention(self, source: int, rows: Sequence[Sequence[int]]) -> list[Scores]:
+        own = Source(*(part[source : source + 1] for part in self.source))
+        start, fed = self.network.start(own, len(rows)), _grid([rows], own.ids.device)
+        looks = self.network.run(own, start, fed).weights[0].cpu().numpy()
+        return [one[: len(row)] for one, row in zip(looks, rows, strict=True)]
 
 
 def _grid(groups: Sequence[Sequence[Sequence[int]]], device: torch.device) -> Tensor:

@@ -1,16 +1,11 @@
-"""The ways of telling a sequence-to-sequence model which field to write."""
+"""The words that tell a sequence-to-sequence model which field to write."""
 
-from genie.architectures import Layout
-from genie.errors import SchemaError
-from genie.schema import FieldSpec, label
-from genie.text.vocabulary import Ids, Vocabulary
+from genie.schema import KINDS, FieldSpec, label
 
-MAX_QUESTION_TOKENS = 1024
 # Instruction-tuned T5 learnt to say this word for a question that the text cannot answer.
 UNANSWERABLE = "unanswerable"
 QUESTIONS = "| Questions:"
-_NAMED_TYPES = ("date", "time", "number", "amount", "duration")
-_INSTRUCTION = (
+INSTRUCTION = (
     f'Read this and answer the question. If the question is unanswerable, say "{UNANSWERABLE}".'
 )
 
@@ -42,7 +37,7 @@ def question(spec: FieldSpec) -> str:
 def joint_question(spec: FieldSpec) -> str:
     """It also names a type that the label does not: "vat" may be a rate, a sum or an id."""
     kind = spec.field.type
-    is_news = kind in _NAMED_TYPES and kind not in spec.field.name.lower()
+    is_news = kind in KINDS and kind not in spec.field.name.lower()
     return f"{question(spec)} ({kind})" if is_news else question(spec)
 
 
@@ -56,26 +51,9 @@ def joint_prompt(spec: FieldSpec) -> str:
 
 def column_label(spec: FieldSpec) -> str:
     """What the decoder writes before a cell. Its colon keeps it from being another's start."""
-    return f"{label(spec.field.name).replace(':', '')}:"
+    return f"{label(spec.field.name).replace(':', '').strip('| ')}:"
 
 
 def _column(spec: FieldSpec) -> str:
     notes = [spec.field.description, " or ".join(option_words(spec))]
     return " ".join([label(spec.field.name), *(f"({note})" for note in notes if note)])
-
-
-def frame(
-    vocabulary: Vocabulary, layout: Layout, spec: FieldSpec, tuned: bool
-) -> tuple[Ids, Ids, Ids]:
-    """The tokens that go before the passage, after it, and at the start of the decoder."""
-    if layout == "read-once":
-        return (), (), vocabulary.encode(f"{label(spec.field.name)}:")
-    before = () if tuned else vocabulary.encode(_INSTRUCTION)
-    is_joint = layout == "joint"
-    after = vocabulary.encode(joint_question(spec) if is_joint else f"Question: {question(spec)}")
-    if len(after) > MAX_QUESTION_TOKENS:
-        raise SchemaError(
-            f'field "{spec.field.name[:60]}": its name, description and choices take {len(after)} '
-            f"tokens, past the limit of {MAX_QUESTION_TOKENS}. Shorten them."
-        )
-    return before, after, vocabulary.encode(joint_prompt(spec)) if is_joint else ()

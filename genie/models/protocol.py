@@ -1,6 +1,6 @@
 """What the extractor and the trainer ask of every model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from torch import nn
@@ -13,8 +13,14 @@ from genie.text.words import Span
 
 
 class Query(NamedTuple):
+    """fits: whether a span of the text may be the value of a field that has a `kind`.
+    open: the fields whose next likeliest answers are wanted too.
+    """
+
     passage: Passage
     specs: Sequence[FieldSpec]
+    fits: Callable[[FieldSpec, Span], bool] | None = None
+    open: Collection[FieldSpec] = ()
 
 
 class Answer(NamedTuple):
@@ -23,6 +29,8 @@ class Answer(NamedTuple):
     span: the quote, as offsets in the document.
     written: the rewrite, the option chosen, or the value generated.
     lowest: the probability of its least sure token.
+    absence: the probability that the passage has no value at all.
+    others: the next likeliest answers. cells: a record's, by name; its span covers them.
     With no span and nothing written, it says that the passage has no value.
     """
 
@@ -31,10 +39,19 @@ class Answer(NamedTuple):
     confidence: float
     attention: tuple[Weight, ...] = ()
     lowest: float = 0.0
+    absence: float = 0.0
+    others: "Sequence[Answer]" = ()
+    cells: "Mapping[str, Answer] | None" = None
 
     @property
     def is_absent(self) -> bool:
-        return self.span is None and self.written is None
+        return self.span is None and self.written is None and not self.cells
+
+
+def record(cells: Mapping[str, Answer]) -> Answer:
+    spans = [cell.span for cell in cells.values() if cell.span]
+    span = (min(spans)[0], max(end for _, end in spans)) if spans else None
+    return Answer(span, None, min(cell.confidence for cell in cells.values()), cells=cells)
 
 
 class Target(NamedTuple):
@@ -61,8 +78,11 @@ class Example(Protocol):
 
 
 class Model(Protocol):
+    """shares_encoding: one more field on a passage costs little."""
+
     vocabulary: Vocabulary
     window: int
+    shares_encoding: bool
 
     @property
     def network(self) -> nn.Module:
@@ -71,8 +91,8 @@ class Model(Protocol):
     def check(self, specs: Sequence[FieldSpec]) -> None:
         """Refuse now any field that `answer` would refuse."""
 
-    def answer(self, requests: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
-        """For each request, for each of its fields, the values found."""
+    def answer(self, queries: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
+        """For each query, for each of its fields, the values found."""
 
     def examples(
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]

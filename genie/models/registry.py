@@ -12,7 +12,7 @@ from genie.models.protocol import Model
 from genie.models.seq2seq import Seq2SeqExtractor
 from genie.models.t5.network import T5Config
 from genie.models.t5.session import T5Network
-from genie.models.tagger import bilstm_tagger, pretrained_tagger
+from genie.models.tagger import bilstm_tagger, pretrained_tagger, tag_names
 from genie.nn.pretrained import blank_encoder
 from genie.schema import FieldSpec
 from genie.selection.bertsumext import BertSumExt
@@ -31,17 +31,19 @@ def build_model(
 ) -> Model:
     tokenizer = read_tokenizer()
     window = TypeAdapter(PositiveInt).validate_python(settings["window"])
+    vocabulary = Vocabulary(tokenizer, cells=bool(settings.get("cells")))
     if architecture == "tagger":
-        names = [spec.field.name for spec in specs]
+        names = tag_names(specs)
         if settings["encoder"] is None:
             return bilstm_tagger(Vocabulary(tokenizer), names, window, settings["width"])
         return pretrained_tagger(blank_encoder(settings["encoder"]), tokenizer, names, window)
     layout = TypeAdapter[Layout](Layout).validate_python(settings["layout"])
+    bias = float(settings.get("null_bias", 0))
     if architecture == "lstm":
         lstm = LstmNetwork(LstmConfig(**settings["shape"]))
-        return Seq2SeqExtractor(lstm, Vocabulary(tokenizer), layout, window)
+        return Seq2SeqExtractor(lstm, vocabulary, layout, window, null_bias=bias)
     t5 = T5Network.blank(T5Config(**settings["shape"]))
-    return Seq2SeqExtractor(t5, Vocabulary(tokenizer), layout, window)
+    return Seq2SeqExtractor(t5, vocabulary, layout, window, null_bias=bias)
 
 
 def build_ranker(

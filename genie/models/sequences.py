@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from torch import Tensor
-
-from genie.decoding.protocol import Decodable, Feed, Scores
+from genie.decoding.protocol import Feed, Scores
 from genie.text.vocabulary import Ids
 from genie.text.words import Span
 
@@ -45,13 +43,6 @@ class Pairs(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.source) + sum(len(pair.fed) for pair in self.pairs)
-
-
-class Seq2Seq(Decodable, Protocol):
-    bf16: bool
-
-    def attention(self, source: Sequence[int], tokens: Sequence[int]) -> Tensor:
-        """(tokens, source): where the decoder looks after each token that it is fed."""
 
 
 def regroup(scores: Iterable[Scores], feeds: Sequence[Feed]) -> list[list[Scores]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from genie.decoding.protocol import Scores
 from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.batching import batches
 from genie.models.crf import Crf
-from genie.models.protocol import Answer, Query, Target
+from genie.models.protocol import Answer, Query, Target, record
 from genie.nn.bilstm import BiLstm
 from genie.nn.hardware import device_of
 from genie.nn.padding import Ragged, pad
@@ -74,6 +74,8 @@ class TaggerNetwork(nn.Module):
 class Tagger:
     """frame: the tokens that go before and after a passage, such as [CLS] and [SEP]."""
 
+    shares_encoding = True
+
     def __init__(
         self,
         network: TaggerNetwork,
@@ -111,9 +113,10 @@ class Tagger:
         self, passage: Passage, targets: Mapping[FieldSpec, Sequence[Target]]
     ) -> list[Tagged]:
         known = {
-            self._fields[spec.field.name]: values
+            self._fields[name]: own
             for spec, values in targets.items()
-            if all(value.places for value in values)
+            for name, own in _by_tag(spec, values).items()
+            if all(value.places for value in own)
         }
         # A word outside the known values may belong to a field that this row does not label.
         outside = [True, *(tag // 2 not in known for tag in range(2 * len(self._fields)))]
@@ -130,8 +133,7 @@ class Tagger:
 
     def _input(self, passage: Passage) -> tuple[Ids, list[int]]:
         before, after = self.frame[:1], self.frame[1:]
-        lengths = (len(word.ids) for word in passage.words[:-1])
-        return (*before, *passage.ids, *after), list(accumulate(lengths, initial=len(before)))
+        return (*before, *passage.ids, *after), [len(before) + at for at in passage.offsets[:-1]]
 
     def _read(self, request: Query, log_probs: Scores) -> list[list[Answer]]:
         transitions = self.network.crf.transitions.detach().cpu().numpy()
@@ -144,12 +146,47 @@ class Tagger:
                 found.setdefault(field, []).append(Answer(passage.span(*place), None, *sure))
         # A field is as surely absent as its likeliest word is not of it.
         absence = 1 - np.exp(log_probs[:, 1:]).reshape(len(tags), -1, 2).sum(-1).max(0)
-        return [
-            _within_options(spec, passage.text, found.get(field, []))
-            or [Answer(None, None, max(float(absence[field]), 0))]
-            for spec in request.specs
-            for field in [self._fields[spec.field.name]]
-        ]
+
+        def answers(spec: FieldSpec) -> list[Answer]:
+            fields = [self._fields[name] for name in tag_names([spec])]
+            own = {
+                one.field.name: _within_options(one, passage.text, found.get(field, []))
+                for one, field in zip(
+                    sorted(spec.columns or [spec], key=lambda c: c.field.name), fields, strict=True
+                )
+            }
+            values = _by_line(spec, passage.text, own) if spec.columns else own[spec.field.name]
+            return values or [Answer(None, None, max(float(absence[fields].min()), 0))]
+
+        return list(map(answers, request.specs))
+
+
+def tag_names(specs: Sequence[FieldSpec]) -> list[str]:
+    """A field has one pair of tags, and a record one for each of its columns."""
+    return [name for spec in specs for name in _by_tag(spec, ())]
+
+
+def _by_tag(spec: FieldSpec, values: Sequence[Target]) -> dict[str, Sequence[Target]]:
+    rows = [value.cells for value in values if value.cells]
+    return {
+        f"{spec.field.name}\n{name}": [cells[name] for cells in rows if name in cells]
+        for name in sorted(column.field.name for column in spec.columns)
+    } or {spec.field.name: values}
+
+
+def _by_line(spec: FieldSpec, text: str, columns: Mapping[str, list[Answer]]) -> list[Answer]:
+    """A line's cells make a record. They join the one before if it lacks them all."""
+    cells = sorted(
+        (one.span, name, one) for name, own in columns.items() for one in own if one.span
+    )
+    records: list[dict[str, Answer]] = []
+    for _, line in groupby(cells, lambda cell: text.rfind("\n", 0, cell[0][0])):
+        own = {name: one for _, name, one in line}
+        if records and (records[-1].keys().isdisjoint(own) or not spec.field.many):
+            records[-1] = own | records[-1]
+        else:
+            records.append(own)
+    return list(map(record, records))
 
 
 def _within_options(spec: FieldSpec, text: str, answers: list[Answer]) -> list[Answer]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from genie.confidence.calibration import Calibration
 from genie.confidence.verifier import ValueVerifier
-from genie.pipeline.normalise import Prediction, Predictions
-from genie.result import Evidence, Result
+from genie.pipeline.predictions import Prediction, Predictions
+from genie.result import Result, Status, Value
+from genie.schema import FieldSpec
 
 
 def verify(verifier: ValueVerifier, found: Sequence[Predictions]) -> list[Predictions]:
@@ -22,29 +24,46 @@ def verify(verifier: ValueVerifier, found: Sequence[Predictions]) -> list[Predic
     def supported(one: Prediction) -> Prediction:
         return one._replace(features=one.features._replace(support=support.get(id(one), 0.0)))
 
-    return [own._replace(items=list(map(supported, own.items))) for own in found]
+    return [replace(own, items=list(map(supported, own.items))) for own in found]
 
 
 def to_result(found: Predictions, calibration: Calibration | None) -> Result:
-    specs, threshold = found.request.task.specs, found.request.task.threshold
-    evidence: dict[str, list[Evidence]] = {name: [] for name in specs}
+    document, task = found.request
+    specs, threshold = task.specs, task.threshold
+    evidence: dict[str, list[Any]] = {name: [] for name in specs}
     absent, doubted = {}, {}
-    for name, own, features in found.items:
-        sure = round(calibration.probability(features) if calibration else features.confidence, 4)
-        is_open = own is not None and own.method == "ambiguous"
-        if is_doubted := threshold is not None and (is_open or sure < threshold):
-            doubted[name] = True
-        if own is None:
-            absent[name] = sure
-        else:
-            marked = replace(own, status="review" if is_doubted else "accepted")
-            evidence[name].append(replace(own if threshold is None else marked, confidence=sure))
-    values = {n: [e.value for e in own if e.value is not None] for n, own in evidence.items()}
+    for one in found.items:
+        sure = calibration.probability(one.features) if calibration else one.features.confidence
+        sure = round(sure * (document.confidence(*one.span) if one.span else 1), 4)
+        if is_doubted := one.doubted or sure < (threshold or 0):
+            doubted[one.name] = True
+        if one.evidence is None:
+            absent[one.name] = sure
+            continue
+        passed: Status | None = None if threshold is None else "accepted"
+        marked = replace(one.evidence, confidence=sure, status="review" if is_doubted else passed)
+        own = evidence[one.name]
+        if one.column is None:
+            own.append(marked)
+            continue
+        if len(own) == one.place:
+            own.append(dict.fromkeys(column.field.name for column in specs[one.name].columns))
+        own[-1][one.column] = marked
     return Result(
-        {n: own if specs[n].field.many else next(iter(own), None) for n, own in values.items()},
+        {name: _value(specs[name], own) for name, own in evidence.items()},
         evidence,
         found.share_read,
         absent,
-        None if threshold is None else list(doubted),
-        found.request.document.unread,
+        list(doubted) if doubted or threshold is not None else None,
+        document.unread,
+        found.checks,
+        found.request.conventions.today,
     )
+
+
+def _value(spec: FieldSpec, evidence: Sequence[Any]) -> Value:
+    values = [
+        {name: cell and cell.value for name, cell in one.items()} if spec.columns else one.value
+        for one in evidence
+    ]
+    return values if spec.field.many else next(iter(values), None)

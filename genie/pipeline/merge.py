@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from genie.models.protocol import Answer
+from genie.models.protocol import Answer, record
 from genie.text.words import Span, overlap
 
 
@@ -45,6 +45,24 @@ def merge(found: Iterable[Found], many: bool) -> list[Found]:
         spans[first:stop], quoted[first:stop] = [span], [item]
     standing = [*quoted, *unquoted.values()]
     return standing if many or not standing else [max(standing, key=_rank)]
+
+
+def merge_records(found: Iterable[Found], many: bool) -> list[Found]:
+    """Records that share a cell are one, as the passage that saw most of it read it."""
+    standing: list[Found] = []
+    taken: set[int] = set()
+    for item in sorted(found, key=lambda one: (one.cut, -len(one.answer.cells or ()), -_rank(one))):
+        cells = (item.answer.cells or {}).values()
+        places = {place for cell in cells if cell.span for place in range(*cell.span)}
+        if taken.isdisjoint(places):
+            taken |= places
+            standing.append(item)
+    if many or not standing:
+        return sorted(standing, key=lambda one: one.answer.span or (0, 0))
+    best: dict[str, Answer] = {}
+    for name, cell in (pair for one in standing for pair in (one.answer.cells or {}).items()):
+        best[name] = max(best.get(name, cell), cell, key=lambda one: round(one.confidence, 3))
+    return [Found(record(best), False)]
 
 
 def _rank(item: Found) -> float:

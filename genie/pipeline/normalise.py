@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import regex
 
@@ -10,57 +9,92 @@ from genie.confidence.calibration import Features
 from genie.documents import Document
 from genie.models.protocol import Answer
 from genie.normalize import KINDS, NUMERIC, Mention, Normaliser
-from genie.pipeline.passages import Search
-from genie.pipeline.request import Request
+from genie.pipeline.passages import Search, fits
+from genie.pipeline.predictions import Prediction, Predictions
 from genie.result import Evidence, Method
 from genie.schema import FieldSpec
 from genie.text.style import restyle
 from genie.text.words import Span, as_written
 
 
-class Prediction(NamedTuple):
-    """That a field has a value or, with no evidence, that it has none."""
-
-    name: str
-    evidence: Evidence | None
-    features: Features
-
-    @property
-    def span(self) -> Span | None:
-        own = self.evidence
-        return (own.start, own.end) if own and own.start is not None and own.end else None
-
-
-class Predictions(NamedTuple):
-    request: Request
-    items: list[Prediction]
-    share_read: float
-
-
 def normalise(search: Search) -> Predictions:
     request, items = search.request, []
     values = Values(request.document, search.normaliser)
     for name, spec in request.task.specs.items():
-        made = values.make(spec, search.answers(spec))
-        items += [Prediction(name, one[0], _features(spec, *one, search)) for one in made]
-        if not made:
-            absence = Features(spec.field.name, True, search.absence(spec))
-            items.append(Prediction(name, None, absence))
+        own = (_cells if spec.columns else _values)(name, spec, search, values)
+        absence = Features(spec.field.name, True, search.absence(spec), passages=search.passages)
+        # What was not read may hold the value.
+        items += own or [Prediction(name, None, absence, doubted=bool(request.document.unread))]
     return Predictions(request, items, search.share_read())
 
 
-def _features(spec: FieldSpec, evidence: Evidence, answer: Answer, search: Search) -> Features:
-    return Features(
-        spec.field.name,
+def _values(name: str, spec: FieldSpec, search: Search, values: "Values") -> list[Prediction]:
+    def predictions(answers: Sequence[Answer]) -> list[Prediction]:
+        return [
+            _prediction(name, spec, evidence, answer, search, place)
+            for place, (evidence, answer) in enumerate(values.make(spec, answers))
+        ]
+
+    found = predictions(search.answers(spec))
+    if found and spec in search.request.task.open:
+        by_value: dict[str | None, Prediction] = {}
+        for one in (
+            *found,
+            *(p for other in search.candidates(spec) for p in predictions([other])),
+        ):
+            by_value.setdefault(one.evidence.value if one.evidence else None, one)
+        return [found[0]._replace(others=list(by_value.values())[1:])]
+    return found
+
+
+def _cells(name: str, spec: FieldSpec, search: Search, values: "Values") -> list[Prediction]:
+    records = (
+        [
+            (column, *made)
+            for column in spec.columns
+            if (cell := (answer.cells or {}).get(column.field.name))
+            for made in values.make(column, [cell])
+        ]
+        for answer in search.answers(spec)
+    )
+    return [
+        _prediction(name, column, evidence, answer, search, place, spec)
+        for place, cells in enumerate(filter(None, records))
+        for column, evidence, answer in cells
+    ]
+
+
+def _prediction(
+    name: str,
+    spec: FieldSpec,
+    evidence: Evidence,
+    answer: Answer,
+    search: Search,
+    place: int,
+    record: FieldSpec | None = None,
+) -> Prediction:
+    """spec: the cell's, where there is a record."""
+    unread = evidence.method == "ambiguous" or (
+        spec.field.type in KINDS and evidence.method == "copied"
+    )
+    confidence = answer.confidence
+    if spec.field.required and spec.options:
+        confidence = min(confidence / max(1 - answer.absence, 1e-9), 1)
+    features = Features(
+        f"{record.field.name}.{spec.field.name}" if record else spec.field.name,
         absent=False,
-        confidence=answer.confidence,
-        lowest=max(answer.lowest, answer.confidence),
-        rival=search.rival(spec, answer),
+        confidence=confidence,
+        lowest=max(answer.lowest, confidence),
+        rival=0.0 if record else search.rival(spec, answer),
         unquoted=evidence.start is None,
         rewritten=evidence.method == "rewritten",
-        unparsed=evidence.method == "ambiguous"
-        or (spec.field.type in KINDS and evidence.method == "copied"),
+        unparsed=unread,
+        chosen=bool(spec.options),
+        listed=bool(record) or spec.field.many,
+        passages=search.passages,
     )
+    column = spec.field.name if record else None
+    return Prediction(name, evidence, features, place, column, doubted=unread)
 
 
 class Values:
@@ -72,6 +106,8 @@ class Values:
     def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[tuple[Evidence, Answer]]:
         kept: dict[object, tuple[Evidence, Answer]] = {}
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
+            if answer.span and not answer.written and not fits(self._normaliser, spec, answer.span):
+                continue
             evidence, kind = self._evidence(spec, answer)
             unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
             key: object = evidence.start, evidence.end

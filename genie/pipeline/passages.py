@@ -1,13 +1,13 @@
 """Read documents' passages until every field is answered, or known to be absent."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from genie.models.folder import Trained
 from genie.models.protocol import Answer, Model, Query
-from genie.normalize import KINDS, Normaliser
-from genie.pipeline.merge import Found, merge
+from genie.normalize import Normaliser
+from genie.pipeline.merge import Found, merge, merge_records
 from genie.pipeline.request import Request
 from genie.schema import FieldSpec
 from genie.selection.likeliest import PassageIndex
@@ -17,6 +17,10 @@ from genie.text.words import Span, overlap
 
 # An answer this sure ends the search for a single value, where passages come likeliest first.
 SURE = 0.9
+# Where fields share an encoding, a document of so few passages is read whole: a sure answer on
+# one page, such as a total carried forward, may yet be bettered on the next.
+FEW_PASSAGES = 4
+CANDIDATES = 5
 # No vocabulary packs more characters than this into a token, over a whole window.
 _CHARACTERS_A_TOKEN = 8
 
@@ -24,7 +28,7 @@ _CHARACTERS_A_TOKEN = 8
 class Step(NamedTuple):
     """near: only answers that overlap this span count."""
 
-    request: Query
+    query: Query
     near: Span | None = None
 
 
@@ -33,15 +37,18 @@ class Search:
 
     def __init__(self, trained: Trained, request: Request) -> None:
         self.request, self.text = request, (text := request.text)
-        self.normaliser = Normaliser(text, request.task.conventions)
+        self.normaliser = Normaliser(text, request.conventions)
         specs = list(request.task.specs.values())
         self.windows, self._selected = _windows(trained, text)
         self._passages = self.windows.all()
         self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
         self._absence = dict.fromkeys(specs, 1.0)
         self._seen: set[Passage] = set()
-        # Where fields share an encoding, an order for each would cost more than it saves.
-        self._in_turn = not trained.fixed and len(self._passages) > 1
+        self._is_shared, self.passages = trained.model.shares_encoding, max(len(self._passages), 1)
+        self._in_turn = not trained.fixed and self.passages > (
+            FEW_PASSAGES if self._is_shared else 1
+        )
+        self._fits = partial(fits, self.normaliser)
         self._queues = {spec: self._order(spec) for spec in specs}
         self._round = 0
 
@@ -52,32 +59,43 @@ class Search:
 
     def next_steps(self) -> list[Step]:
         """The passages to read now, in rounds that double; none once every field is settled."""
-        asked: dict[Passage, list[FieldSpec]] = {}
+        wanted: dict[FieldSpec, list[Passage]] = {}
         for spec, queue in self._queues.items():
-            if self._stops_early(spec) and self._is_sure(spec):
-                queue.clear()
-            count = 2**self._round if self._stops_early(spec) else len(queue)
-            for passage in queue[:count]:
+            if not self._stops_early(spec):
+                wanted[spec] = queue
+            elif not self._is_sure(spec):
+                wanted[spec] = queue[: 2**self._round]
+        if self._is_shared and (first := [s for s in wanted if self._stops_early(s) and wanted[s]]):
+            # Any passage that is encoded is asked for every field that is still open.
+            chosen = {passage for spec in first for passage in wanted[spec]}
+            wanted = {spec: [p for p in self._queues[spec] if p in chosen] for spec in wanted}
+        asked: dict[Passage, list[FieldSpec]] = {}
+        for spec, passages in wanted.items():
+            for passage in passages:
                 asked.setdefault(passage, []).append(spec)
-            del queue[:count]
+            read = set(passages)
+            self._queues[spec] = [one for one in self._queues[spec] if one not in read]
         self._round += 1
         self._seen.update(asked)
-        return [Step(Query(passage, specs)) for passage, specs in asked.items()]
+        return [self._step(passage, specs) for passage, specs in asked.items()]
 
     def second_looks(self) -> list[Step]:
         """A passage around each quote that a border may have cut."""
         return [
-            Step(Query(self.windows.around(span), [spec]), span)
+            self._step(self.windows.around(span), [spec], span)
             for spec, items in self._found.items()
+            if not spec.columns
             for item in merge(items, spec.field.many)
             if item.cut and (span := item.answer.span)
         ]
 
     def note(self, step: Step, by_field: Sequence[Sequence[Answer]]) -> None:
-        (passage, specs), near = step
+        passage, specs, near = step.query.passage, step.query.specs, step.near
         for spec, answers in zip(specs, by_field, strict=True):
             self._found[spec] += [
-                Found(answer, bool(answer.span and passage.may_cut(answer.span)))
+                Found(
+                    answer, bool(answer.span and passage.may_cut(answer.span, bool(spec.columns)))
+                )
                 for answer in answers
                 if not answer.is_absent
                 and (near is None or (answer.span and overlap(answer.span, near)))
@@ -86,7 +104,18 @@ class Search:
             self._absence[spec] = min([self._absence[spec], *absences])
 
     def answers(self, spec: FieldSpec) -> list[Answer]:
-        return [item.answer for item in merge(self._found[spec], spec.field.many)]
+        found = self._found[spec]
+        if spec.field.required and spec.field.many:
+            # Each passage had to give something. Keep what they would have given anyway.
+            least = min((item.answer.absence for item in found), default=0)
+            found = [item for item in found if item.answer.absence <= max(least, 0.5)]
+        merged = (merge_records if spec.columns else merge)(found, spec.field.many)
+        return [item.answer for item in merged]
+
+    def candidates(self, spec: FieldSpec) -> list[Answer]:
+        """The likeliest answers of all the passages to a single field."""
+        answers = [one for item in self._found[spec] for one in (item.answer, *item.answer.others)]
+        return sorted(answers, key=lambda one: -round(one.confidence, 3))[:CANDIDATES]
 
     def absence(self, spec: FieldSpec) -> float:
         """How sure the least sure passage was that it does not have the field."""
@@ -120,27 +149,31 @@ class Search:
         quote = self.text[slice(*answer.span)] if answer.span else ""
         return (answer.written or quote).casefold().split()
 
+    def _step(self, passage: Passage, specs: Sequence[FieldSpec], near: Span | None = None) -> Step:
+        return Step(Query(passage, specs, self._fits, self.request.task.open), near)
+
     def _order(self, spec: FieldSpec) -> list[Passage]:
-        in_order = self._stops_early(spec)
-        passages = self._index.likeliest_first(spec.field) if in_order else self._passages
-        if not self._in_turn or spec.field.type not in KINDS:
-            return list(passages)
-        # A text with no value of the type that can be read may write it in some unknown way.
-        starts = [mention.start for mention in self.normaliser.mentions(spec.field.type)]
-        return [passage for passage in passages if not starts or passage.holds_any(starts)]
+        return (
+            self._index.likeliest_first(spec.field) if self._stops_early(spec) else self._passages
+        )
 
     def _stops_early(self, spec: FieldSpec) -> bool:
-        return self._in_turn and not spec.field.many and not spec.options
+        return self._in_turn and not (spec.field.many or spec.options or spec.columns)
 
     def _is_sure(self, spec: FieldSpec) -> bool:
         return any(round(item.answer.confidence, 2) >= SURE for item in self._found[spec])
+
+
+def fits(normaliser: Normaliser, spec: FieldSpec, span: Span) -> bool:
+    """A quote with nothing of its field's type in it is never an answer."""
+    return spec.kind is None or normaliser.is_plausible(*span, spec.kind)
 
 
 def search(model: Model, searches: Sequence[Search], attention: bool) -> None:
     """Take several documents to their end together, so that their passages share batches."""
 
     def take(work: Sequence[tuple[Search, Step]]) -> None:
-        answered = model.answer([step.request for _, step in work], attention)
+        answered = model.answer([step.query for _, step in work], attention)
         for (one, step), by_field in zip(work, answered, strict=True):
             one.note(step, by_field)
 

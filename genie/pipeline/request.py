@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Real
 from typing import NamedTuple
 
+from genie.checks import Check
 from genie.confidence.calibration import Calibration
 from genie.documents import Document
 from genie.errors import OptionError, SchemaError
@@ -19,6 +21,13 @@ class Task:
     specs: Mapping[str, FieldSpec]
     conventions: Conventions
     threshold: float | None = None
+    checks: Sequence[Check] = ()
+
+    @cached_property
+    def open(self) -> frozenset[FieldSpec]:
+        """The single fields for which a check may want another candidate."""
+        named = (self.specs[term.field] for one in self.checks for term in one.terms.values())
+        return frozenset(spec for spec in named if not spec.field.many and not spec.columns)
 
 
 class Request(NamedTuple):
@@ -28,6 +37,12 @@ class Request(NamedTuple):
     @property
     def text(self) -> str:
         return self.document.text
+
+    @property
+    def conventions(self) -> Conventions:
+        """Unless the caller gave a reference date, a message's own date is."""
+        given, sent = self.task.conventions, self.document.date
+        return replace(given, reference_date=sent) if sent and not given.reference_date else given
 
 
 def resolve(
@@ -48,13 +63,24 @@ def resolve(
                 f'this model was not trained on the field "{field.name}".'
                 f"{suggestion(field.name, names)} Its fields are {', '.join(names)}."
             )
-        specs[field.name] = FieldSpec(field) if spec is None else _overridden(spec, field)
+        is_new = spec is None or (
+            not fixed and _columns(field) not in (set(), _columns(spec.field))
+        )
+        specs[field.name] = _overridden(spec, field) if spec and not is_new else FieldSpec(field)
     return specs
+
+
+def _columns(field: Field) -> set[str]:
+    return {column.name for column in field.fields or ()}
 
 
 def _overridden(spec: FieldSpec, asked: Field) -> FieldSpec:
     """What the caller states wins; what they leave at its default stays as it was learnt."""
     own = spec.field
+    if _columns(asked) not in (set(), _columns(own)):
+        learnt = f"the fields {', '.join(sorted(_columns(own)))}" if own.fields else "plain values"
+        raise SchemaError(f'this model learnt "{own.name}" with {learnt}. Ask for it by its name.')
+    columns = resolve(asked.fields, spec.columns, fixed=True) if own.fields else {}
     retyped = asked.type != "auto" or asked.choices is not None
     # A model that learnt to choose has never quoted, so it goes on choosing.
     if spec.options and asked.choices is None:
@@ -66,8 +92,9 @@ def _overridden(spec: FieldSpec, asked: Field) -> FieldSpec:
         many=asked.many or own.many,
         unique=own.unique if asked.unique is None else asked.unique,
         description=asked.description or own.description,
+        required=asked.required or own.required,
     )
-    return replace(spec, field=field, retyped=retyped)
+    return replace(spec, field=field, retyped=retyped, columns=tuple(columns.values()))
 
 
 def threshold_for(
@@ -81,9 +108,9 @@ def threshold_for(
         return min_confidence
     if min_confidence is not None:
         raise OptionError("give min_confidence or precision, not both.")
-    if calibration is None:
+    if calibration is None or not calibration.tallies:
         raise OptionError(
-            "this model is not calibrated, so it can promise no precision. Train it again, with "
-            "enough held-out rows (`genie train` says how many), or give min_confidence."
+            "this model was not calibrated on your rows, so it can promise no precision. Label "
+            "some, let `genie eval --precision` find the threshold, and give it as min_confidence."
         )
     return calibration.threshold(precision)

@@ -1,4 +1,4 @@
-"""document → passages → predict → merge → normalise → calibrate → result.
+"""document → passages → predict → merge → normalise → check → calibrate → result.
 
 There is one batched path, and a single call is a batch of one.
 """
@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator
 from genie.documents.reading import chunks
 from genie.models.folder import Trained
 from genie.pipeline.calibrate import to_result, verify
-from genie.pipeline.normalise import Predictions, normalise
+from genie.pipeline.check import check
+from genie.pipeline.normalise import normalise
 from genie.pipeline.passages import Search, search
+from genie.pipeline.predictions import Predictions
 from genie.pipeline.request import Request
 from genie.result import Result
 
@@ -29,5 +31,5 @@ def predict(
     searches = (Search(trained, request) for request in requests)
     for chunk in chunks(searches, lambda one: one.size, CHUNK_TOKENS):
         search(trained.model, chunk, attention)
-        found = [normalise(one) for one in chunk]
+        found = [check(normalise(one), one.normaliser) for one in chunk]
         yield from verify(trained.verifier, found) if trained.verifier else found

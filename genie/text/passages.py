@@ -23,6 +23,11 @@ class Passage:
     def ids(self) -> Ids:
         return flatten(self.words)
 
+    @cached_property
+    def offsets(self) -> list[int]:
+        """The tokens before each word, and in all."""
+        return [0, *accumulate(len(word.ids) for word in self.words)]
+
     def span(self, first: int, stop: int) -> Span:
         return self.words[first].start, self.words[stop - 1].end
 
@@ -35,10 +40,6 @@ class Passage:
         is_whole = first < stop and not any(word.gap for word in self.words[first:stop])
         return (first, stop) if is_whole else None
 
-    def holds_any(self, places: Sequence[int]) -> bool:
-        """places: offsets in the text, in order."""
-        return bisect_left(places, self.words[0].start) < bisect_left(places, self.words[-1].end)
-
     def between_gaps(self, first: int, stop: int) -> list[Span]:
         """The parts of a range of words that are quotes: trimmed, and with no gap in them."""
         gaps = [first - 1, *(at for at in range(first, stop) if self.words[at].gap), stop]
@@ -49,10 +50,16 @@ class Passage:
         inside = [index for index in range(first, stop) if self.words[index].lead]
         return (inside[0], inside[-1] + 1) if inside else None
 
-    def may_cut(self, span: Span) -> bool:
-        """Whether a quote touches a border beyond which it might go on."""
-        return (self.cut_before and span[0] == self.words[0].start) or (
-            self.cut_after and span[1] == self.words[-1].end
+    def may_cut(self, span: Span, by_line: bool = False) -> bool:
+        """Whether a quote, or its line, touches a border beyond which it might go on."""
+        start, end = self.span(0, len(self.words))
+        sides = (
+            (self.cut_before, self.text[start : span[0]]),
+            (self.cut_after, self.text[span[1] : end]),
+        )
+        return any(
+            is_cut and (not rest or (by_line and "\n" not in rest.rstrip("\n")))
+            for is_cut, rest in sides
         )
 
 

@@ -8,7 +8,7 @@ from genie.documents import Document
 from genie.models.folder import Trained
 from genie.normalize import Conventions
 from genie.pipeline.calibrate import verify
-from genie.pipeline.normalise import Predictions
+from genie.pipeline.predictions import Predictions
 from genie.pipeline.request import Request, Task
 from genie.pipeline.run import predict
 from genie.rows import Row

@@ -11,7 +11,7 @@ from genie.confidence.calibration import Calibration, Features, tally
 from genie.metrics.matching import Match
 from genie.metrics.reliability import judge_results
 from genie.pipeline.calibrate import to_result
-from genie.pipeline.normalise import Predictions
+from genie.pipeline.predictions import Predictions
 from genie.rows import Row
 
 FOLDS = 10

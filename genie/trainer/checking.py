@@ -11,7 +11,7 @@ from genie.confidence.nli import NliConfig, NliNetwork, Pair, standardised
 from genie.confidence.verifier import CONTEXT, CONTRADICTED, ENTAILED, ValueVerifier
 from genie.models.protocol import Model
 from genie.normalize import kinds_of
-from genie.pipeline.normalise import Predictions
+from genie.pipeline.predictions import Predictions
 from genie.text.words import Span, overlap, word_spans
 from genie.trainer.alignment import Placed, PlacedRow
 from genie.trainer.context import TrainingContext
@@ -45,7 +45,7 @@ def _word_vectors(network: nn.Module) -> Tensor:
 
 
 def _mistakes(row: PlacedRow, found: Predictions) -> Iterator[tuple[str, Span]]:
-    for name, evidence, _ in found.items:
+    for name, evidence, *_ in found.items:
         if name in row.fields and evidence and evidence.start is not None and evidence.end:
             span, labels = (evidence.start, evidence.end), row.fields[name]
             if not any(span in one.spans or one.equals(evidence.value or "") for one in labels):

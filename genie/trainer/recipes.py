@@ -15,7 +15,7 @@ from genie.models.manifest import Networked
 from genie.models.protocol import Model
 from genie.models.seq2seq import Seq2SeqExtractor
 from genie.models.t5.checkpoint import load_t5
-from genie.models.tagger import bilstm_tagger, pretrained_tagger
+from genie.models.tagger import bilstm_tagger, pretrained_tagger, tag_names
 from genie.nn.hardware import has_bf16
 from genie.nn.pretrained import load_encoder
 from genie.rows import Row
@@ -141,7 +141,7 @@ def _lstm(options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]
 def _tagger(
     options: TrainOptions, rows: Sequence[Row], specs: Sequence[FieldSpec]
 ) -> Recipe[Model]:
-    names = [spec.field.name for spec in specs]
+    names = tag_names(specs)
     if options.base == SCRATCH:
         model = bilstm_tagger(learn_vocabulary(rows, specs), names, WINDOW, BILSTM_WIDTH)
         rates = even_rates(model.network, options.learning_rate or 5e-3)

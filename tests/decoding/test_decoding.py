@@ -9,8 +9,9 @@ import torch
 from conftest import from_transformers, tiny_transformer
 
 from genie import Field
-from genie.decoding import greedy
+from genie.decoding import search
 from genie.decoding.grammar import Item, State
+from genie.decoding.hypothesis import Hypothesis
 from genie.decoding.viterbi import best_tags, tagged_spans
 from genie.models.crf import Crf
 from genie.models.lstm import LstmConfig, LstmNetwork
@@ -26,11 +27,13 @@ SPECS = [
     FieldSpec(Field("total", many=True)),
     FieldSpec(Field("city"), rewrites=True),
     FieldSpec(Field("due", many=True, choices=["paid", "paid by", "sent"])),
+    FieldSpec(Field("sent", choices=["paid", "paid by", "due"], required=True)),
+    FieldSpec(Field("order", many=True, fields=["name", "total", Field("paid", "boolean")])),
 ]
 
 
 @pytest.fixture(params=["t5", "t5-padded", "dot", "additive", "none"])
-def translator(request, vocabulary, monkeypatch):
+def extractor(request, vocabulary, monkeypatch):
     size = vocabulary.tokenizer.get_vocab_size()
     torch.manual_seed(0)
     if request.param == "t5-padded":  # as on an accelerator
@@ -46,9 +49,9 @@ def passage(vocabulary, text):
     return Passage(text, vocabulary.words(text))
 
 
-def jobs_of(translator, texts=TEXTS, specs=SPECS):
-    requests = (Query(passage(translator.vocabulary, text), specs) for text in texts)
-    return [job for request in requests for _, job in translator.jobs(request)]
+def jobs_of(extractor, texts=TEXTS, specs=SPECS):
+    requests = (Query(passage(extractor.vocabulary, text), specs) for text in texts)
+    return [job for request in requests for _, job in extractor.jobs(request)]
 
 
 @pytest.mark.parametrize("kind", ["t5", "flan", "mt5"])
@@ -63,33 +66,34 @@ def test_logits_match_transformers(kind):
         assert torch.allclose(states @ network.output_table.T, expected, atol=1e-4)
 
 
-def test_a_batch_with_drafts_decodes_as_one_job_token_by_token(translator, monkeypatch):
+def test_a_batch_with_drafts_decodes_as_one_job_token_by_token(extractor, monkeypatch):
     # A random network would stop at once; this one leans to going on, so drafts are put to use.
-    write = greedy._Row._write
+    write = search._Row._write
 
     def reluctant(row, candidates, logits):
-        ends = np.array(candidates or range(len(logits))) == translator.markers.end
+        ends = np.array(candidates or range(len(logits))) == extractor.markers.end
         return write(row, candidates, logits - 3 * ends)
 
-    monkeypatch.setattr(greedy._Row, "_write", reluctant)
-    jobs = jobs_of(translator)
-    together = greedy.decode(translator.network, jobs, noise=0)
-    monkeypatch.setattr(greedy, "FIRST_DRAFT", 0)
-    alone = [greedy.decode(translator.network, [job], noise=0)[0] for job in jobs]
+    monkeypatch.setattr(search._Row, "_write", reluctant)
+    jobs = jobs_of(extractor)
+    together = search.decode(extractor.network, jobs, noise=0)
+    monkeypatch.setattr(search, "FIRST_DRAFT", 0)
+    alone = [search.decode(extractor.network, [job], noise=0)[0] for job in jobs]
+    together, alone = ([a for one in own for a in one.answers] for own in (together, alone))
     assert max(len(one.tokens) for one in alone) > 8
     for one, other in zip(together, alone, strict=True):
-        assert one.tokens == other.tokens
+        assert one.tokens == other.tokens and one.items == other.items
         assert one.log_probs == pytest.approx(other.log_probs, abs=1e-4)
 
 
-@pytest.mark.parametrize("translator", ["t5"], indirect=True)
+@pytest.mark.parametrize("extractor", ["t5"], indirect=True)
 @pytest.mark.parametrize("gap", [", ", "\n", "\n- "])
-def test_a_list_is_drafted_at_the_stride_of_its_first_items(translator, gap):
+def test_a_list_is_drafted_at_the_stride_of_its_first_items(extractor, gap):
     items = ["pay Anna", "pay Ben", "total 12", "order 7", "by March"]
-    [job] = jobs_of(translator, [gap.join(items)], [FieldSpec(Field("a", many=True))])
+    [job] = jobs_of(extractor, [gap.join(items)], [FieldSpec(Field("a", many=True))])
     grammar, state = job.grammar, State()
     for item in items[:2]:
-        for token in (*translator.vocabulary.encode(item), translator.markers.next):
+        for token in (*extractor.vocabulary.encode(item), extractor.markers.next):
             state = grammar.advance(state, token)
     while (guess := grammar.draft(state)) is not None:
         assert guess in grammar.allowed(state)
@@ -98,16 +102,16 @@ def test_a_list_is_drafted_at_the_stride_of_its_first_items(translator, gap):
     assert [read.text[slice(*read.span(*item.words))] for item in state.items] == items
 
 
-def test_a_near_tie_is_settled_alone(translator):
-    jobs = jobs_of(translator)
-    alone = [greedy.decode(translator.network, [job], noise=0)[0] for job in jobs]
-    assert greedy.decode(translator.network, jobs, noise=1e9) == alone
+def test_a_near_tie_is_settled_alone(extractor):
+    jobs = jobs_of(extractor)
+    alone = [search.decode(extractor.network, [job], noise=0)[0] for job in jobs]
+    assert search.decode(extractor.network, jobs, noise=1e9) == alone
 
 
-@pytest.mark.parametrize("translator", ["t5"], indirect=True)
-def test_any_walk_through_the_grammar_ends_with_quotes_that_share_no_word(translator):
+@pytest.mark.parametrize("extractor", ["t5"], indirect=True)
+def test_any_walk_through_the_grammar_ends_with_quotes_that_share_no_word(extractor):
     chance = random.Random(0)
-    for job in jobs_of(translator) * 20:
+    for job in jobs_of(extractor) * 20:
         state, written = State(), []
         while not state.finished:
             written.append(chance.choice(job.grammar.allowed(state) or range(1, 40)))
@@ -117,7 +121,7 @@ def test_any_walk_through_the_grammar_ends_with_quotes_that_share_no_word(transl
         assert len(state.items) <= 1 or job.grammar.rules.many
 
 
-@pytest.mark.parametrize("translator", ["t5"], indirect=True)
+@pytest.mark.parametrize("extractor", ["t5"], indirect=True)
 @pytest.mark.parametrize(
     ("text", "spec", "values"),
     [
@@ -138,24 +142,25 @@ def test_any_walk_through_the_grammar_ends_with_quotes_that_share_no_word(transl
         ("so cold", FieldSpec(Field("a", choices=["LOW", "low", "ж"])), [(None, "low")]),
     ],
 )
-def test_what_training_teaches_is_allowed_and_reads_back(translator, text, spec, values):
-    whole = passage(translator.vocabulary, text)
+def test_what_training_teaches_is_allowed_and_reads_back(extractor, text, spec, values):
+    whole = passage(extractor.vocabulary, text)
     spans = [quote and (text.index(quote), text.index(quote) + len(quote)) for quote, _ in values]
     targets = [
         Target([whole.locate(span)] if span else [], written)
         for span, (_, written) in zip(spans, values, strict=True)
     ]
-    [example] = translator.examples(whole, {spec: targets})
-    [(_, job)] = translator.jobs(Query(whole, [spec]))
+    [example] = extractor.examples(whole, {spec: targets})
+    [(_, job)] = extractor.jobs(Query(whole, [spec]))
     [pair], state = example.pairs, State()
     for token, free in zip(pair.target, pair.free, strict=True):
         allowed = job.grammar.allowed(state)
         assert allowed is None if free else token in allowed and set(allowed) <= example.offered
         state = job.grammar.advance(state, token)
     count = len(pair.target)
-    decoded = greedy.Decoded(list(pair.target), [0.0] * count, [-9.0] * count, state)
-    greedy.settle(decoded)
-    answers = [a for a in translator.read(spec, job, decoded, attention=False) if not a.is_absent]
+    written = Hypothesis(list(pair.target), [0.0] * count, [-9.0] * count, state)
+    written.settle()
+    decoded = search.Decoded([written] if written.items else [])
+    answers = [a for a in extractor.read(spec, job, decoded, attention=False) if not a.is_absent]
     assert state.finished
     assert [answer.span for answer in answers] == spans
     assert [answer.written for answer in answers] == [written for _, written in values]
@@ -164,9 +169,9 @@ def test_what_training_teaches_is_allowed_and_reads_back(translator, text, spec,
 @pytest.mark.parametrize(("spelling", "kept", "log_prob"), [(-0.1, (7, 8), -0.7), (-3, (), -1.1)])
 def test_a_rewrite_stands_only_if_it_is_likelier_than_its_quote(spelling, kept, log_prob):
     state = State(items=(Item(words=(0, 1), spelling=(7, 8), stop=4),))
-    decoded = greedy.Decoded([5, 7, 8, 1], [-0.1, -0.5, spelling, 0], [-9, -1, -9, 0], state)
-    greedy.settle(decoded)
-    [(item, _, found)] = decoded.values
+    written = Hypothesis([5, 7, 8, 1], [-0.1, -0.5, spelling, 0], [-9, -1, -9, 0], state)
+    written.settle()
+    [item], [found] = written.items, written.scores
     assert (item.spelling, found) == (kept, pytest.approx(log_prob))
 
 

@@ -79,7 +79,7 @@ def test_an_instance_comes_back_with_its_types(reader):
     [
         (str, "", DataError, "not in the text. Make it optional"),
         (datetime.date, "March 2026", DataError, "not a whole date"),
-        (datetime.date, "86400", DataError, "not a whole date"),
+        (datetime.date, "86400", DataError, "not in the text"),
         (datetime.date | None, "04/05/2026", AmbiguousValueError, "2026-04-05"),
         (Decimal, "1.234", AmbiguousValueError, "1234"),
         (int, "2.50", DataError, "'2.50' was found"),

@@ -150,8 +150,7 @@ def test_the_likeliest_passage_is_read_first_but_absent_needs_them_all(reader):
     assert reader.read(text, [Field("order", many=True, description=r"X\d!")]).share_read == 1
 
 
-def test_passages_with_no_value_of_a_type_are_skipped_unless_none_has_one(reader):
-    field, idle = Field("due", "date", description=r"9 June 2027|Whitsun"), "the city " * 300
-    result = reader.read(f"{idle}by 9 June 2027 {idle}", [field])
-    assert result.fields == {"due": "2027-06-09"} and result.share_read < 0.2
-    assert reader.extract(f"{idle}by Whitsun {idle}", field) == "Whitsun"
+def test_a_date_in_words_is_found_though_another_page_has_one_in_figures(reader):
+    field, idle = Field("due", "date", description="on delivery"), "the city " * 300
+    result = reader.read(f"sent 9 June 2027 {idle}pay on delivery {idle}", [field])
+    assert result.fields == {"due": "on delivery"} and result.needs_review == ["due"]

@@ -43,6 +43,8 @@ class Memory(Protocol):
     def keep(self, places: list[int]) -> None:
         """Drop the other inputs."""
 
+    def only(self, place: int) -> "PaddedMemory": ...
+
 
 class PaddedMemory:
     """One kernel for all inputs, as training and accelerators want it.
@@ -51,8 +53,8 @@ class PaddedMemory:
     looks: if a list, each layer's mean attention, (batch, length, source), is added to it.
     """
 
-    def __init__(self, keys: list[KeyValues], ragged: Ragged) -> None:
-        self.keys, self.bias = keys, padding_bias(ragged)
+    def __init__(self, keys: list[KeyValues], bias: Tensor) -> None:
+        self.keys, self.bias = keys, bias
         self.looks: list[Tensor] | None = None
 
     def attend(self, depth: int, query: Tensor, lengths: Sequence[int]) -> Tensor:
@@ -66,6 +68,15 @@ class PaddedMemory:
     def keep(self, places: list[int]) -> None:
         self.keys = [(key[places], value[places]) for key, value in self.keys]
         self.bias = self.bias[places]
+
+    def only(self, place: int) -> "PaddedMemory":
+        own = slice(place, place + 1)
+        return PaddedMemory([(key[own], value[own]) for key, value in self.keys], self.bias[own])
+
+    def mean_look(self) -> Tensor:
+        """(batch, length, source): the mean over the heads of the upper half of the layers."""
+        looks = self.looks or []
+        return torch.stack(looks[len(looks) // 2 :]).mean(0)
 
 
 class SeparateMemory:
@@ -86,3 +97,6 @@ class SeparateMemory:
 
     def keep(self, places: list[int]) -> None:
         self.inputs = [self.inputs[place] for place in places]
+
+    def only(self, place: int) -> PaddedMemory:
+        return PaddedMemory(keys := self.inputs[place], keys[0][0].new_zeros(1, 1, 1, 1))

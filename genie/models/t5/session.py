@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property, partial
 from itertools import groupby, islice
 from typing import Self
@@ -14,8 +15,9 @@ from torch.nn import functional
 from genie.architectures import Dtype
 from genie.decoding.protocol import Feed, Scores
 from genie.errors import OptionError
+from genie.models.batching import BATCH_TOKENS
 from genie.models.sequences import Pair, Pairs, regroup
-from genie.models.t5.attention import QUERY_STEP, Memory, PaddedMemory, SeparateMemory
+from genie.models.t5.attention import QUERY_STEP, Memory, PaddedMemory, SeparateMemory, padding_bias
 from genie.models.t5.int8 import Int8Linear, fits, has_int8
 from genie.models.t5.network import T5, Past, Sublayer, T5Config
 from genie.nn.hardware import autocast, device_of, has_bf16
@@ -29,6 +31,7 @@ CACHED_TOKENS = 256
 READS_APART = ("cpu",)
 # A wrong place matters less than a wrong token.
 PLACE_WEIGHT = 0.3
+KEY_BYTES = 200_000_000
 
 
 class T5Network(T5):
@@ -38,6 +41,13 @@ class T5Network(T5):
     def is_heavy(self) -> bool:
         """Whether its time goes on arithmetic. If not, neither int8 nor workers speed it up."""
         return self.shape.width >= 256
+
+    @property
+    def batch_tokens(self) -> int:
+        """A batch's cross-attention keys are held until it ends, so they bound its size."""
+        shape = self.shape
+        each = 8 * shape.decoder_layers * shape.heads * shape.head_width
+        return min(BATCH_TOKENS, KEY_BYTES // each)
 
     @classmethod
     def blank(cls, shape: T5Config) -> Self:
@@ -70,7 +80,7 @@ class T5Network(T5):
         if free.any():
             loss = loss + _summed_loss(states[free], table, wanted[free])
         if memory.looks:
-            looks = ragged.flatten(torch.stack(memory.looks[len(memory.looks) // 2 :]).mean(0))
+            looks = ragged.flatten(memory.mean_look())
             loss = loss + PLACE_WEIGHT * _place_loss(looks[scored], pairs)
         return loss / len(wanted)
 
@@ -107,7 +117,7 @@ class T5Network(T5):
 
     def read(self, inputs: Sequence[Sequence[int]]) -> PaddedMemory:
         ragged = Ragged([len(ids) for ids in inputs], device_of(self))
-        return PaddedMemory(self.cross_keys(self.encode(inputs), ragged), ragged)
+        return PaddedMemory(self.cross_keys(self.encode(inputs), ragged), padding_bias(ragged))
 
     def read_apart(self, inputs: Sequence[Sequence[int]]) -> SeparateMemory:
         """An input's padding depends on its own length alone, and so does its encoding."""
@@ -124,17 +134,6 @@ class T5Network(T5):
     def open(self, inputs: Sequence[Sequence[int]], readers: Sequence[int]) -> "T5Session":
         return T5Session(self, inputs, readers)
 
-    def attention(self, source: Sequence[int], tokens: Sequence[int]) -> Tensor:
-        """(tokens, source): the mean over heads and the upper half of the layers."""
-        device = device_of(self)
-        fed = torch.tensor([(token, 0, at) for at, token in enumerate(tokens)], device=device)
-        looks: list[Tensor] = []
-        with autocast(device, self.bf16):
-            memory = self.read([source])
-            memory.looks = looks
-            self.decode(fed, Ragged([len(tokens)], device), memory)
-        return torch.cat(looks[len(looks) // 2 :]).mean(0)
-
 
 class T5Session:
     def __init__(
@@ -144,6 +143,7 @@ class T5Session:
         self.is_apart = self.device.type in READS_APART
         with autocast(self.device, network.bf16):
             self.memory: Memory = (network.read_apart if self.is_apart else network.read)(inputs)
+        self._whole = copy(self.memory)
         self.past: Past | None = None
         self.inputs = list(range(len(inputs)))
 
@@ -163,6 +163,15 @@ class T5Session:
         of_row = dict(zip((f.row for group in grouped for f in group), places, strict=True))
         scored = [place for feed in feeds for place in of_row[feed.row][-len(feed.candidates) :]]
         return regroup(self._logits(states[scored], feeds), feeds)
+
+    def attention(self, source: int, rows: Sequence[Sequence[int]]) -> list[Scores]:
+        fed, ragged, places = _pack([[(n, 0, row) for n, row in enumerate(rows)]], self.device)
+        memory = self._whole.only(source)
+        memory.looks = []
+        with autocast(self.device, self.network.bf16):
+            self.network.decode(fed, ragged, memory)
+        looks = memory.mean_look()[0].cpu().numpy()
+        return [looks[own] for own in places]
 
     def _logits(self, states: Tensor, feeds: Sequence[Feed]) -> list[Scores]:
         """Score only the candidates: a few rows of the output table, not all of it."""

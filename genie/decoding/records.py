@@ -1,0 +1,123 @@
+"""What a decoder may write for a field of records.
+
+    answer = END | record (NEXT ROW record)* END
+    record = label item (NEXT label item)*
+
+The model names each cell's column before its value, in the order of the page, and skips the empty
+ones. So the order in which the columns were asked for does not matter.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from genie.decoding.grammar import Grammar, Item, Markers, Rules, State
+from genie.decoding.quotes import Quotes
+from genie.text.vocabulary import Ids
+
+
+class Column(NamedTuple):
+    """label: none is the start of another."""
+
+    label: Ids
+    rules: Rules
+
+
+class RecordGrammar(Grammar):
+    """While a label is written, a state's `phrases` are the columns that it still fits."""
+
+    def __init__(
+        self, quotes: Quotes, markers: Markers, rules: Rules, columns: Sequence[Column]
+    ) -> None:
+        super().__init__(quotes, markers, rules)
+        self._labels = [column.label for column in columns]
+        self._cells = [_Cell(quotes, markers, replace(one.rules, many=True)) for one in columns]
+
+    def allowed(self, state: State) -> list[int] | None:
+        if state.column is not None:
+            return self._cells[state.column].allowed(state)
+        tokens = {self._labels[column][state.depth] for column in self._open(state)}
+        if not state.depth:
+            # A choice uses up no words, so only their count can end such a table.
+            if self.rules.many and self._filled(state) and state.record < len(self.quotes.words):
+                tokens.add(self.markers.row)
+            if not state.items or not tokens:
+                tokens.add(self.markers.end)
+        return sorted(tokens)
+
+    def advance(self, state: State, token: int) -> State:
+        if state.column is not None:
+            return self._cells[state.column].advance(state, token)
+        depth, moved = state.depth, state._replace(length=state.length + 1)
+        if fitting := [c for c in self._open(state) if self._labels[c][depth] == token]:
+            if len(self._labels[fitting[0]]) == depth + 1:
+                return moved._replace(column=fitting[0], depth=0, phrases=())
+            return moved._replace(depth=depth + 1, phrases=fitting)
+        if token == self.markers.row:
+            return moved._replace(record=state.record + 1)
+        return moved._replace(finished=True)
+
+    def draft(self, state: State) -> int | None:
+        """That this record is laid out as the one before it."""
+        like = self._like(state)
+        if state.column is not None:
+            return self._draft_cell(state, self._cells[state.column], like)
+        allowed = self.allowed(state) or ()
+        if len(allowed) == 1:
+            return allowed[0]
+        if like is None:
+            return None
+        item = state.items[like]
+        if item.record == state.record:
+            return self.markers.row if self.markers.row in allowed else None
+        return self._labels[item.column][state.depth] if item.column in self._open(state) else None
+
+    def _draft_cell(self, state: State, cell: Grammar, like: int | None) -> int | None:
+        if like and not state.pending and state.items[like].column == state.column:
+            before, model, last = (state.items[at].words for at in (like - 1, like, -1))
+            place = before and model and last and self.quotes.likewise(before, model, last)
+            if place and (place[0] in state.starts if state.depth else place[0] not in state.used):
+                if self.quotes.stop(place[0], state.depth) == place[1]:
+                    return self.markers.next
+                return self.quotes.token(place[0], state.depth, state.used)
+        return cell.draft(state)
+
+    def _like(self, state: State) -> int | None:
+        """The index of the cell that came next when the decoder last stood where it does now."""
+        columns = [item.column for item in state.items[-len(self._labels) - 1 :]]
+        if columns[-1:] and columns[-1] in columns[:-1]:
+            return len(state.items) - 1 - columns[-2::-1].index(columns[-1])
+        return None
+
+    def _filled(self, state: State) -> set[int]:
+        recent = state.items[-len(self._labels) :]
+        return {item.column for item in recent if item.record == state.record}
+
+    def _open(self, state: State) -> Sequence[int]:
+        if state.depth:
+            return state.phrases
+        return sorted(set(range(len(self._labels))) - self._filled(state))
+
+
+class _Cell(Grammar):
+    """One item. Any cell may choose an option that another has."""
+
+    def allowed(self, state: State) -> list[int] | None:
+        tokens = super().allowed(state)
+        if tokens is None or state.depth or state.pending or len(tokens) == 1:
+            return tokens
+        return [token for token in tokens if token != self.markers.end]
+
+    def _open_phrases(self, state: State) -> Sequence[int]:
+        return state.phrases if state.depth else range(len(self.rules.options))
+
+    def _in_stride(self, state: State) -> int | None:
+        return None
+
+
+def records_of(items: Sequence[Item]) -> list[list[int]]:
+    """The indices of each record's items."""
+    records: dict[int, list[int]] = {}
+    for index, item in enumerate(items):
+        records.setdefault(item.record, []).append(index)
+    return list(records.values())
