@@ -1,0 +1,180 @@
+"""Data sets: files, the Hub, Python rows and data frames, read as one row shape."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from genie.data.names import listed, respell
+from genie.data.pairs import read_pairs
+from genie.data.readers.delimited import read_delimited
+from genie.data.readers.frames import read_objects
+from genie.data.readers.hub import PREFIX, read_hub
+from genie.data.readers.json_lists import read_json
+from genie.data.readers.jsonl import read_jsonl
+from genie.data.readers.kleister import holds_pairs, kleister_input, read_labelled
+from genie.data.readers.lines import Record
+from genie.data.readers.long_rows import first_of_each, gathered, is_long
+from genie.data.readers.tagged import from_tagged, is_conll, is_tagged, read_conll, with_absences
+from genie.data.records import labelled_row, predicted_row
+from genie.errors import DataError
+from genie.rows import Row
+
+Data = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Row]
+
+JSON_LINES = (".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv")
+WORKBOOKS = (".xlsx", ".xlsm")
+TAGGED = (".conll", ".bio", ".iob", ".iob2")
+DATA_SUFFIXES = (*JSON_LINES, ".json", *TABLES, *WORKBOOKS, ".parquet", *TAGGED)
+
+_Item = TypeVar("_Item", bound=Record | Row)
+_Row = TypeVar("_Row")
+
+
+def read_rows(data: Data, *, text_column: str | None = None) -> list[Row]:
+    """Labelled rows, to train on or to score against. The first bad row raises DataError."""
+    folder = folder_of(data)
+    records = read_records(data, [text_column or "text", "sha256"], text_column)
+    rows = _rows(records, lambda record: labelled_row(record, text_column, folder))
+    if not rows:
+        raise no_rows(data, "labels")
+    return rows
+
+
+def folder_of(data: Data) -> Path:
+    """Where the files that a data set's rows name are sought first."""
+    return Path(data).parent if isinstance(data, str | os.PathLike) else Path()
+
+
+def no_rows(data: Data, wanted: str) -> DataError:
+    name = data if isinstance(data, str | os.PathLike) else "the data"
+    return DataError(f"{name}: no rows. Add a text and its {wanted}.")
+
+
+def read_predictions(
+    data: Data,
+    names: Sequence[str],
+    *,
+    text_column: str | None = None,
+    documents: int | None = None,
+) -> list[Row]:
+    """Rows of predictions for the fields `names`. They need no text, and may record an error.
+
+    documents: how many lines a Kleister `out.tsv` must have.
+    """
+    anchors = [text_column or "text", "id", *names]
+    if isinstance(data, str | os.PathLike) and holds_pairs(data, anchors):
+        records: Iterable[Record | Row] = (
+            Record(f"{data}, line {number}", {"fields": pairs})
+            for number, pairs in enumerate(read_pairs(Path(data), documents), 1)
+        )
+    else:
+        records = read_records(data, anchors, text_column)
+    return respell(_rows(records, lambda record: predicted_row(record, text_column, names)), names)
+
+
+def read_records(
+    data: Data, anchors: Sequence[str], text_column: str | None = None
+) -> Iterator[Record | Row]:
+    """A data set's rows, one at a time. A table's header is the row with one of `anchors`."""
+    if documents := kleister_input(data, text_column):
+        return read_labelled(documents, text_column)
+    if isinstance(data, str | os.PathLike):
+        return _reshaped(_stored(Path(data), anchors), anchors[0])
+    if isinstance(data, Mapping):
+        raise DataError(
+            f"expected rows, but got a mapping with the keys {listed(map(str, data))}. "
+            'Pass a list of rows, or one split of a data set, such as data["train"].'
+        )
+    if not isinstance(data, Iterable):
+        raise DataError(f"expected a path or rows, but got {type(data).__name__}.")
+    return _reshaped(read_objects(data), anchors[0])
+
+
+def is_data(name: str) -> bool:
+    """Whether `read_file` takes the name: a data file, or "hf:owner/name" for the Hub."""
+    return name.startswith(PREFIX) or Path(name).suffix.lower() in DATA_SUFFIXES
+
+
+def read_file(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+    """The rows of a data file or of `Path("hf:owner/name")`, streamed, one for each document.
+
+    anchors: column names, any of which marks a table's header; the first is the text's.
+    """
+    records = (from_tagged(record, anchors[0]) for record in _stored(path, anchors))
+    return first_of_each(records, anchors[0])
+
+
+def _stored(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+    """The rows as the format that the name gives holds them. Heavy libraries load only here."""
+    suffix = path.suffix.lower()
+    if path.as_posix().startswith(PREFIX):
+        return read_hub(path.as_posix())
+    if suffix in JSON_LINES:
+        return read_jsonl(path)
+    if suffix == ".json":
+        return read_json(path, anchors)
+    if suffix in WORKBOOKS:
+        from genie.data.readers.workbooks import read_workbook
+
+        return read_workbook(path, anchors)
+    if suffix == ".parquet":
+        from genie.data.readers.parquet import read_parquet
+
+        return read_parquet(path)
+    # Tagged corpora come as .txt, and so does what Excel saves as "Unicode Text".
+    if suffix in TAGGED or (suffix == ".txt" and is_conll(path)):
+        return read_conll(path, anchors[0])
+    if suffix in (*TABLES, ".txt"):
+        return read_delimited(path, anchors)
+    raise _not_data(path)
+
+
+def _not_data(path: Path) -> DataError:
+    formats = "JSON Lines, JSON, CSV, TSV, XLSX, Parquet or CoNLL"
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        return DataError(
+            f"{path}: this is a folder with no in.tsv. Name a data set in it ({formats}), such "
+            'as a table with the names of its documents under "file".'
+        )
+    if os.path.exists(path):  # noqa: PTH110
+        return DataError(f"{path}: not a format that Genie reads. Save it as {formats}.")
+    return DataError(
+        f"{path}: no such file. Check the path, or write a Hub data set as {PREFIX}owner/name."
+    )
+
+
+def _reshaped(items: Iterator[Record | Row], text_column: str) -> Iterator[Record | Row]:
+    """The rows with all their labels, which long and tagged data show only as a whole."""
+    items = (from_tagged(i, text_column) if isinstance(i, Record) else i for i in items)
+    top = list(islice(items, 1))
+    if not any(isinstance(item, Record) and (is_long(item) or is_tagged(item)) for item in top):
+        yield from chain(top, items)
+        return
+    records = list(map(as_record, chain(top, items)))
+    yield from gathered(records, text_column) if is_long(records[0]) else with_absences(records)
+
+
+def as_record(item: Record | Row) -> Record:
+    """A `Row` as the flat record that would give it."""
+    if isinstance(item, Record):
+        return item
+    values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
+    return Record(item.origin, values | ({"error": item.error} if item.error else {}))
+
+
+def _rows(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:
+    return convert(records, lambda item: item if isinstance(item, Row) else to_row(item))
+
+
+def convert(records: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row]:
+    """Each record as a row. An error is given the place of its record."""
+    rows = []
+    for record in records:
+        try:
+            rows.append(to_row(record))
+        except DataError as error:
+            raise DataError(f"{record.origin}: {error}") from None
+    return rows

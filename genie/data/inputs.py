@@ -1,0 +1,133 @@
+"""The documents of an extraction job, one at a time. A bad one does not stop the rest."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, tee
+from pathlib import Path
+from typing import TypeVar
+
+from genie.data.datasets import is_data, read_file
+from genie.data.readers.kleister import kleister_input, read_documents
+from genie.data.readers.lines import Record
+from genie.data.records import Parts
+from genie.data.sources import STANDARD_INPUT, Source
+from genie.documents.reading import file_hash, read_document, read_stream
+from genie.errors import DataError
+
+_LOOK_AHEAD = 1000
+_Answer = TypeVar("_Answer")
+
+
+@dataclass(frozen=True)
+class Input:
+    """A text to extract from, or the reason why there is none.
+
+    origin: where it came from, for people: "invoices.csv, row 14".
+    path, sha256: set for a file, which output names instead of repeating its text.
+    keys: the fields that a Kleister file asks of this document.
+    """
+
+    origin: str
+    text: str = ""
+    id: str | int | None = None
+    path: Path | None = None
+    sha256: str | None = None
+    error: str | None = None
+    keys: tuple[str, ...] | None = None
+
+    @property
+    def title(self) -> str:
+        """Its origin, with its id where that says more."""
+        named = self.id is not None and self.id != self.origin
+        return self.origin + f" (id {self.id})" * named
+
+
+def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> Iterator[Input]:
+    """The documents in files, in data sets, and on standard input for "-"."""
+    for name, problem in sources:
+        path, records = Path(name), None
+        try:
+            if problem:
+                raise DataError(problem)
+            if name == STANDARD_INPUT:
+                yield Input("standard input", read_stream(sys.stdin.buffer, "standard input").text)
+            elif (records := _records(name, text_column)) is None:
+                yield _from_file(path)
+            else:
+                folder, is_kleister = path.parent, kleister_input(path, text_column)
+                for record in records:
+                    document = _from_record(record, text_column, folder)
+                    keys = record.values.get("keys") if is_kleister else None
+                    yield document if keys is None else replace(document, keys=keys)
+        except DataError as error:
+            holds_rows = records is not None or is_data(name)
+            yield Input(name, id=None if holds_rows else str(path), error=str(error))
+
+
+def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> int | None:
+    """How many documents there are, or None if a pipe or the Hub would have to be read twice."""
+    count = 0
+    for name, problem in sources:
+        try:
+            if problem or (records := _records(name, text_column)) is None:
+                count += 1
+            elif Path(name).is_file() or Path(name).is_dir():
+                for _ in records:
+                    count += 1
+            else:
+                return None
+        except DataError:
+            count += 1
+    return count
+
+
+def readable(documents: Iterable[Input]) -> Iterator[Input]:
+    """The same documents, or an error if none can be read: that is no reason to load a model."""
+    documents, ahead = tee(documents)
+    errors = []
+    for document in islice(ahead, _LOOK_AHEAD):
+        if not document.error:
+            return documents
+        errors.append(document.error)
+    if len(errors) == _LOOK_AHEAD:
+        return documents
+    if not errors:
+        raise DataError("the input has no rows. Add a text.")
+    others = f" The other {len(errors) - 1} cannot be read either." if errors[1:] else ""
+    raise DataError(errors[0] + others)
+
+
+def paired(
+    documents: Iterable[Input], read_many: Callable[[Iterable[str]], Iterator[_Answer]]
+) -> Iterator[tuple[Input, _Answer | None]]:
+    """Each document with its result, or with None if it could not be read, lazily and in order."""
+    documents, ahead = tee(documents)
+    results = read_many(document.text for document in ahead if not document.error)
+    for document in documents:
+        yield document, None if document.error else next(results)
+
+
+def _records(name: str, text_column: str | None) -> Iterator[Record] | None:
+    """The rows of a data set, or None for a single document."""
+    if documents := kleister_input(name, text_column):
+        return read_documents(documents, text_column)
+    return read_file(Path(name), [text_column or "text", "sha256"]) if is_data(name) else None
+
+
+def _from_file(path: Path) -> Input:
+    text = read_document(path).text
+    if not path.is_file():  # a pipe cannot be read again, so its text must be kept
+        return Input(str(path), text, str(path))
+    return Input(str(path), text, str(path), path, file_hash(path))
+
+
+def _from_record(record: Record, text_column: str | None, folder: Path) -> Input:
+    row_id: str | int | None = None
+    try:
+        parts = Parts(record, text_column)
+        row_id = parts.id if type(parts.id) is int else parts.row_id()
+        text, path = parts.document(folder), parts.file(folder)
+        return Input(record.origin, text, row_id, path, file_hash(path) if path else None)
+    except DataError as error:
+        return Input(record.origin, id=row_id, error=f"{record.origin}: {error}")

@@ -1,0 +1,121 @@
+"""A `.json` file: a list of rows, streamed, or the other shapes in which programs save a table."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from genie.data.names import FILE_COLUMNS, find_name
+from genie.data.readers.jsonl import EXAMPLE_ROW, parse_next
+from genie.data.readers.lines import MAX_LINE, Record, check_utf8, read_blocks
+from genie.errors import DataError
+
+_SIGN = re.compile(r"[^\s\ufeff]")
+_WRITE = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_A_LIST = f"Write a list of objects, such as [{EXAMPLE_ROW}]."
+
+
+def read_json(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+    """One record for each row. anchors: keys, any of which marks an object as a row."""
+    for number, (row, source) in enumerate(_rows(_Reader(path), [*anchors, *FILE_COLUMNS]), 1):
+        origin = f"{path}, row {number}"
+        try:
+            check_utf8(source)
+            if not isinstance(row, dict):
+                raise DataError(f"not a JSON object. {_A_LIST}")
+            yield Record(origin, row)
+        except DataError as error:
+            yield Record(origin, {}, str(error))
+
+
+class _Reader:
+    """JSON values one after another, with little more than one of them in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.blocks = path, read_blocks(path)
+        self.text, self.place, self.line = "", 0, 1
+
+    def sign(self) -> str:
+        """The next character that is not a space, or nothing at the end of the file."""
+        while not (found := _SIGN.search(self.text, self.place)):
+            self.place = len(self.text)
+            if not self._read_on():
+                return ""
+        self.place = found.start()
+        return found[0]
+
+    def skip(self, sign: str) -> bool:
+        is_next = self.sign() == sign
+        self.place += is_next
+        return is_next
+
+    def value(self) -> tuple[Any, str]:
+        """The next value, and how it is written."""
+        self.sign()
+        while True:
+            try:
+                value, end = parse_next(self.text, self.place)
+            except json.JSONDecodeError as error:
+                # Only the end of the file tells bad syntax from a value that goes on.
+                if not self._read_on():
+                    raise self.invalid(error.msg.removesuffix(" at"), error.pos) from None
+            except DataError as error:
+                raise DataError(f"{self._origin(self.place)}: {error}") from None
+            else:
+                source, self.place = self.text[self.place : end], end
+                return value, source
+
+    def invalid(self, reason: str, place: int) -> DataError:
+        return DataError(f"{self._origin(place)}: not valid JSON ({reason}). {_A_LIST}")
+
+    def _read_on(self) -> bool:
+        """Double what is left to read, so that a long value is parsed only a few times."""
+        left, more = len(self.text) - self.place, []
+        if left > MAX_LINE:
+            raise DataError(
+                f"{self._origin(self.place)}: not valid JSON, or past the limit of {MAX_LINE:,} "
+                f"characters an object. {_A_LIST}"
+            )
+        for block in filter(None, self.blocks):
+            more.append(block)
+            if (size := sum(map(len, more))) >= left or left + size > MAX_LINE:
+                break
+        if more:
+            self.line += self.text.count("\n", 0, self.place)
+            self.text, self.place = "".join([self.text[self.place :], *more]), 0
+        return bool(more)
+
+    def _origin(self, place: int) -> str:
+        line = self.line + self.text.count("\n", 0, place)
+        return f"{self.path}, line {line}"
+
+
+def _rows(reader: _Reader, anchors: Sequence[str]) -> Iterator[tuple[Any, str]]:
+    """Each row, and its JSON."""
+    while reader.sign():
+        if not reader.skip("["):
+            value, source = reader.value()
+            for row in _rows_within(value, anchors):
+                yield row, source if row is value else _WRITE(row)
+            continue
+        while not reader.skip("]"):
+            yield reader.value()
+            if not reader.skip(",") and reader.sign() != "]":
+                raise reader.invalid("Expecting ',' or ']'", reader.place)
+
+
+def _rows_within(value: Any, anchors: Sequence[str]) -> list[Any]:
+    """The rows of an object that holds columns, or wraps one list. Any other is a row itself."""
+    if not isinstance(value, dict):
+        return [value]
+    columns = list(value.values())
+    if not any(find_name(anchor, value) for anchor in anchors):
+        lists = [item for item in columns if item and isinstance(item, list)]
+        lists = [item for item in lists if isinstance(item[0], dict)]
+        return lists[0] if len(lists) == 1 else [value]
+    if all(isinstance(item, dict) and item.keys() == columns[0].keys() for item in columns):
+        return [{name: value[name][index] for name in value} for index in columns[0]]
+    if all(isinstance(item, list) and len(item) == len(columns[0]) for item in columns):
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    return [value]
