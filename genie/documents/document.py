@@ -3,8 +3,8 @@
 import datetime
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -21,13 +21,14 @@ class Page(NamedTuple):
 class WordBox(NamedTuple):
     """Where `text[start:end]` is printed.
 
+    box: None within another file, such as an attachment, whose pages are not the document's.
     confidence: OCR's own, and 1 for stored text.
     line: differs between the halves of a word that a hyphen carried over to the next line.
     """
 
     start: int
     end: int
-    box: Box
+    box: Box | None
     confidence: float = 1.0
     line: int = 0
 
@@ -54,6 +55,40 @@ class Document:
         borders = sorted({0, *ends, len(text)}) if ends else []
         return cls(text, tuple(Page(*pair) for pair in pairwise(borders)))
 
+    @classmethod
+    def joined(cls, parts: Iterable["str | Document"]) -> Self:
+        """Texts and enclosed files, one after the other, as a document with no pages."""
+        texts: list[str] = []
+        words: list[WordBox] = []
+        unread: list[str] = []
+        at = 0
+        for part in parts:
+            if isinstance(part, Document):
+                unsure = (word for word in part.words if word.confidence < 1)
+                words += (WordBox(at + w.start, at + w.end, None, w.confidence) for w in unsure)
+                unread += part.unread
+            texts.append(part if isinstance(part, str) else part.text.replace("\f", "\n"))
+            at += len(texts[-1])
+        return cls("".join(texts), words=tuple(words), unread=tuple(dict.fromkeys(unread)))
+
+    def with_unread(self, parts: Iterable[str]) -> Self:
+        return replace(self, unread=tuple(dict.fromkeys((*self.unread, *parts))))
+
+    def find(self, quote: str, near: int = 0, page: int | None = None) -> tuple[int, int] | None:
+        """Where a quote from another reading of the same file stands now: its start and end.
+
+        Spaces, hyphens and the marks of notes may differ. Of several places, the one on `page`
+        and then the one nearest to the offset `near` is taken.
+        """
+        signs = [re.escape(sign) for sign in re.sub(r"[\s-]", "", quote)]
+        patterns = [re.escape(quote), r"[\s\[\].-]*".join(signs)] if signs else []
+        places = [
+            (page not in (None, self.page_at(at.start())), rank, abs(at.start() - near), at.span())
+            for rank, pattern in enumerate(patterns)
+            for at in re.finditer(pattern, self.text)
+        ]
+        return min(places)[-1] if places else None
+
     def page_at(self, offset: int) -> int | None:
         """Counted from 1."""
         return bisect_right(self.pages, offset, key=lambda page: page.start) or None
@@ -67,6 +102,8 @@ class Document:
         boxes: list[Box] = []
         reached, line = start, None
         for word in self.words_in(start, end):
+            if word.box is None:
+                continue
             page, left, top, right, bottom = word.box
             if line == (page, word.line) and "\n" not in self.text[reached : word.start]:
                 last = boxes.pop()

@@ -1,5 +1,6 @@
 """A plain file's bytes as text: Unicode exactly, and a code page only where it is clear which."""
 
+import codecs
 import json
 import re
 
@@ -9,6 +10,7 @@ from genie.errors import DataError
 
 SAVE_AS_UTF8 = "Save the file as UTF-8 (in Excel: CSV UTF-8)."
 _CODE_PAGES = [*(f"cp{page}" for page in range(1250, 1258)), "cp932", "cp949", "gb18030"]
+_WIDER = {"gbk": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932", "big5": "big5hkscs"}
 # How many times likelier than any other reading the best must be.
 _LEAD = 1.25
 # Every code page would garble such a letter.
@@ -23,8 +25,7 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     declared: the encoding that a page or a message names. UTF-8 outranks it, as tools that
     convert a file leave the label behind.
     """
-    label = webencodings.lookup(declared or "")
-    legacy = label.codec_info.name if label and not label.name.startswith("utf") else None
+    legacy = legacy_codec(declared or "", name)
     codec = (data.isascii() and legacy) or json.detect_encoding(data)
     if b"\0" in data and codec == "utf-8":
         raise _binary(name)
@@ -42,6 +43,19 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     if "\0" in text:
         raise _binary(name)
     return text
+
+
+def legacy_codec(label: str, name: str) -> str | None:
+    """Python's codec for a label, as browsers take it: "gb2312" means all that came after it."""
+    found = webencodings.lookup(label)
+    if found and found.name == "replacement":  # browsers gave these up, but old mail has them
+        try:
+            return codecs.lookup(label).name
+        except LookupError:
+            raise DataError(f"{name}: Genie cannot decode {label}. {SAVE_AS_UTF8}") from None
+    if not found or found.name.startswith(("utf", "x-user")):
+        return None
+    return _WIDER.get(found.codec_info.name, found.codec_info.name)
 
 
 def _code_page(data: bytes, name: str) -> str:

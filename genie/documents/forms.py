@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -48,22 +47,40 @@ def strikes_of(page: pdfium.PdfPage) -> list[Bounds]:
     return strikes
 
 
-def print_stamps(document: pdfium.PdfDocument, index: int) -> None:
-    """Make stamps a part of the page, in memory, since their words are only in their drawing."""
-    with closing(document[index]) as page:
-        if raw.FPDF_ANNOT_STAMP in map(raw.FPDFAnnot_GetSubtype, _annotations(page)):
-            for note in _annotations(page):
-                if raw.FPDFAnnot_GetSubtype(note) != raw.FPDF_ANNOT_STAMP:
-                    raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+def files_of(page: pdfium.PdfPage) -> list[str]:
+    return [
+        _string(raw.FPDFAttachment_GetName, raw.FPDFAnnot_GetFileAttachment(note))
+        for note in _annotations(page)
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FILEATTACHMENT
+    ]
 
 
-def placed(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[list[Word], list[str]]:
-    """Entries as words that run the way of the page's own, and those with no place as lines."""
+def print_stamps(page: pdfium.PdfPage) -> bool:
+    """Make any stamps a part of the page, which must then be loaded again.
+
+    A stamp's words are only in its drawing. The file itself is not changed.
+    """
+    if raw.FPDF_ANNOT_STAMP not in list(map(raw.FPDFAnnot_GetSubtype, _annotations(page))):
+        return False
+    for note in _annotations(page):
+        if raw.FPDFAnnot_GetSubtype(note) != raw.FPDF_ANNOT_STAMP:
+            raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    return raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS
+
+
+def placed(
+    entries: Sequence[Entry], words: Sequence[Word], turns: int, named: bool
+) -> tuple[list[Word], list[str]]:
+    """Entries as words that run the way of the page's own, and those with no place as lines.
+
+    turns: the page's rotation in quarters. named: whether a field's name stands in for a missing
+    label, which is not so where the labels are in a scan.
+    """
     if not entries:
         return [], []
     corners = np.array([word.corners for word in words], float).reshape(-1, 4, 2) @ (1, 1j)
-    direction = 1j ** round(np.angle((corners[:, 1] - corners[:, 0]).sum()) / (np.pi / 2))
+    along = (corners[:, 1] - corners[:, 0]).sum()
+    direction = 1j ** (round(np.angle(along) / (np.pi / 2)) if along else turns)
     labels = corners.mean(1) / direction
     filled, notes = [], []
     for text, name, bounds in entries:
@@ -73,7 +90,7 @@ def placed(entries: Sequence[Entry], words: Sequence[Word]) -> tuple[list[Word],
             continue
         ends = np.array([complex(*bounds[:2]), complex(*bounds[2:])]) / direction
         (left, right), (bottom, top) = sorted(ends.real), sorted(ends.imag)
-        if name and not _has_label(labels, (left, bottom, right, top), text):
+        if named and name and not _has_label(labels, (left, bottom, right, top), text):
             lines[0] = f"{name}: {lines[0]}"
         size = min(_SIZE, (top - bottom) / len(lines)) or _SIZE
         if len(lines) == 1 and top - bottom < 3 * size:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from genie.documents import limits
+from genie.documents import css, limits
 from genie.documents.document import Document
 from genie.documents.encoding import decode
-from genie.documents.markup import box, row
+from genie.documents.markup import box, row, superscript, without_superscripts
 
 _UNSHOWN = {"script", "style", "template", "datalist", "iframe", "noembed", "noframes", "xml"}
+_STRUCK = {"del", "s", "strike"}
 _PARAGRAPHS = {*"p h1 h2 h3 h4 h5 h6 title blockquote pre table ul ol dl hr".split()}  # noqa: SIM905
 _LINES = {
     *("div", "li", "dt", "dd", "tr", "caption", "section", "article", "header", "footer", "main"),
@@ -73,6 +74,7 @@ class _Open:
     text: _Text
     hidden: bool = False
     verbatim: bool = False
+    raised: bool = False
     cells: list[_Text] = field(default_factory=list)
     nested: bool = False
     number: int = 1
@@ -84,16 +86,23 @@ class _Page:
     def __init__(self, name: str) -> None:
         self._name, self._open = name, [_Open("", _Text())]
         self._size = 0
+        self._sheet, self._css = css.Sheet(), list[str]()
+        self._ancestors: list[css.Names] = []
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         parent = self._open[-1]
         if len(self._open) > limits.MAX_HTML_DEPTH:
             raise limits.too_deep(self._name, limits.MAX_HTML_DEPTH)
         style = attributes.get("style", "")
-        hidden = parent.hidden or _is_hidden(tag, attributes, style)
+        names = css.names_of(tag, attributes)
+        look = f"{self._sheet.style(names, self._ancestors)};{style}"
+        self._ancestors.append(names)
+        struck = tag in _STRUCK or bool(css.STRUCK.search(look))
+        hidden = parent.hidden or struck or _is_hidden(tag, attributes, style)
         verbatim = parent.verbatim or tag in ("pre", "textarea") or bool(_KEEPS_LINES.search(style))
         element = _Open(tag, parent.text, hidden, verbatim)
-        if not hidden:
+        element.raised = parent.raised or tag == "sup" or bool(css.RAISED.search(look))
+        if not hidden or (struck and tag in ("td", "th") and not parent.hidden):
             self._begin(element, attributes)
         self._open.append(element)
 
@@ -125,8 +134,12 @@ class _Page:
 
     def data(self, data: str) -> None:
         element = self._open[-1]
+        if element.tag == "style":
+            self._css.append(data)
         if element.hidden:
             return
+        if element.raised:
+            data = superscript(data)
         if element.verbatim:
             words = data.replace("\f", "\n")
             element.text.add(words)
@@ -142,13 +155,17 @@ class _Page:
 
     def end(self, tag: str) -> None:
         element = self._open.pop()
+        self._ancestors.pop()
+        if element.tag == "style":
+            self._sheet.add("".join(self._css))
+            self._css.clear()
         if element.cells:
             element.text.add(row([str(cell) for cell in element.cells], element.nested))
         if not element.hidden:
             element.text.gap(_gap(element.tag))
 
     def close(self) -> str:
-        return str(self._open[0].text)
+        return without_superscripts([str(self._open[0].text)], [""])[0]
 
 
 def _gap(tag: str) -> str:

@@ -21,6 +21,8 @@ _SIGNS = {
     2: "-",
     0xFFFE: "-",
     0: " ",
+    0xF02D: "-",  # the font Symbol's minus and bullet, as Word exports them
+    0xF0B7: "•",
     **{n: unicodedata.normalize("NFKC", chr(n)) for n in range(0xFB00, 0xFB07)},
 }
 _ACCENTS = dict(

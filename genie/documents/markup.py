@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 _DIGITS, _SUPERSCRIPTS = "0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"
-_RAISE, _LOWER = str.maketrans(_DIGITS, _SUPERSCRIPTS), str.maketrans(_SUPERSCRIPTS, _DIGITS)
+_RAISE = str.maketrans(_DIGITS, _SUPERSCRIPTS, "()")
+_LOWER = str.maketrans(_SUPERSCRIPTS, _DIGITS)
 _MARK = re.compile(r"[-−]?\d+(,\s?\d+)*|\(?\d+\)")
 _RAISED = re.compile(f"[{_SUPERSCRIPTS}]+(?:,\\s?[{_SUPERSCRIPTS}]+)*")
-_POWER = re.compile(
-    r"((?<![^\W\d])([kcdm]?m|ft|in|yd|mi|s|[xyz])|[×x·*]\s?10|\([^()]*[-+][^()]*\))\Z"
-)
+_UNIT = re.compile(r"((?<![^\W\d])([kcdm]?m|ft|in|yd|mi|s|[xyz])|\([^()]*[-+][^()]*\))\Z")
+_TEN = re.compile(r"[×x·*]\s?10\Z")
 # A year with a mark after it has no cents.
 _WHOLE_NUMBER = re.compile(
     r"(?<![\d.,/-])(?!(?<![$£€])(19|20)\d\d[.,]?\Z)\d+([.,']\d{3})*(?P<point>[.,])?\Z"
@@ -50,19 +50,21 @@ def without_superscripts(texts: Sequence[str], gaps: Sequence[str]) -> list[str]
     whole = "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
     if not _RAISED.search(whole):
         return list(texts)
-    notes = set(re.findall(rf"^\s*({_RAISED.pattern})", whole, re.MULTILINE))
+    notes = set(re.findall(rf"(?:^|\t) *({_RAISED.pattern})", whole, re.MULTILINE))
     start = 0
 
     def written(mark: re.Match[str]) -> str:
         at, digits = start + mark.start(), mark[0].translate(_LOWER)
         before = whole[max(0, at - 30) : at]
-        if _POWER.search(before) and (mark[0] not in notes or mark[0] in "²³"):
+        after = whole[start + mark.end() : start + mark.end() + 2]
+        if _TEN.search(before) or "⁻" in mark[0] or (mark[0] in "²³" and _UNIT.search(before)):
             return mark[0]
+        if re.match(r"[/⁄]\d", after):  # a fraction
+            return " " * before[-1:].isdigit() + digits
         figure = _WHOLE_NUMBER.search(before)
         if figure and re.fullmatch(r"\d\d", digits) and mark[0] not in notes:
             return ("" if figure["point"] else "," if "." in figure[0] else ".") + digits
-        after = whole[start + mark.end() :][:1]
-        return " " * bool(before[-1:].strip()) + f"[{digits}]" + " " * after.isalnum()
+        return " " * bool(before[-1:].strip()) + f"[{digits}]" + " " * after[:1].isalnum()
 
     rewritten = []
     for gap, text in zip(gaps, texts, strict=True):

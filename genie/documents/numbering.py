@@ -1,35 +1,23 @@
 """The numbers that Word puts before clauses and list items, which are not stored as text."""
 
 import re
-from functools import cache
 from string import ascii_lowercase
 
 from lxml.etree import _Element
+
+from genie.documents.styles import Styles, children_by, setting
 
 _ROMAN = ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i")
 _ROMAN_VALUES = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 
 
-def setting(element: _Element | None, path: str = ".", key: str = "val") -> str | None:
-    """An attribute of a descendant, in either of the standard's namespaces."""
-    found = None if element is None else element.find(_any_namespace(path))
-    if found is None:
-        return None
-    return next((value for name, value in found.items() if name.rpartition("}")[2] == key), "")
-
-
-@cache
-def _any_namespace(path: str) -> str:
-    return re.sub(r"\w+", r"{*}\g<0>", path)
-
-
 class Numbering:
     """Counts a document's numbered paragraphs, which it must be shown in order."""
 
-    def __init__(self, numbering: _Element | None, styles: _Element | None) -> None:
-        self._styles = _index(styles, "style", "styleId")
-        self._lists = _index(numbering, "num", "numId")
-        self._kinds = _index(numbering, "abstractNum", "abstractNumId")
+    def __init__(self, numbering: _Element | None, styles: Styles) -> None:
+        self._styles = styles
+        self._lists = children_by(numbering, "num", "numId")
+        self._kinds = children_by(numbering, "abstractNum", "abstractNumId")
         self._counts: dict[str | None, dict[int, int]] = {}
         self._begun: set[tuple[str | None, int]] = set()
 
@@ -38,10 +26,13 @@ class Numbering:
         if key is None or key not in self._lists:
             return ""
         kind = setting(self._lists[key], "abstractNumId")
-        overrides = _index(self._lists[key], "lvlOverride", "ilvl")
-        levels = _index(self._kinds.get(kind), "lvl", "ilvl")
+        if style := setting(self._kinds.get(kind), "numStyleLink"):  # a list style holds the levels
+            linked = self._lists.get(self._styles.value(style, "pPr/numPr/numId"))
+            kind = setting(linked, "abstractNumId")
+        overrides = children_by(self._lists[key], "lvlOverride", "ilvl")
+        levels = children_by(self._kinds.get(kind), "lvl", "ilvl")
         for override in overrides.values():
-            levels |= _index(override, "lvl", "ilvl")
+            levels |= children_by(override, "lvl", "ilvl")
         at = _number(self._inherited(paragraph, "pPr/numPr/ilvl"))
         level = levels.get(str(at))
         if setting(level, "numFmt") == "bullet":
@@ -66,18 +57,9 @@ class Numbering:
         return label and f"{label} "
 
     def _inherited(self, paragraph: _Element, path: str) -> str | None:
-        value, style = setting(paragraph, path), setting(paragraph, "pPr/pStyle")
-        seen = set()
-        while value is None and style in self._styles and style not in seen:
-            seen.add(style)
-            value = setting(self._styles[style], path)
-            style = setting(self._styles[style], "basedOn")
-        return value
-
-
-def _index(parent: _Element | None, tag: str, key: str) -> dict[str | None, _Element]:
-    children = () if parent is None else parent.iterfind(f"{{*}}{tag}")
-    return {setting(child, key=key): child for child in children}
+        return setting(paragraph, path) or self._styles.value(
+            setting(paragraph, "pPr/pStyle"), path
+        )
 
 
 def _number(text: str | None) -> int:

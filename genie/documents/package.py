@@ -20,6 +20,10 @@ class Link(NamedTuple):
     kind: str
     part: str
 
+    @property
+    def file(self) -> str:
+        return posixpath.basename(self.part)
+
 
 class Package:
     def __init__(self, data: bytes, name: str) -> None:
@@ -57,13 +61,14 @@ class Package:
             raise self._damaged()
         return root
 
-    def content(self, part: str) -> bytes:
+    def content(self, part: str, counted: bool = True) -> bytes:
+        """counted: towards the limit of all parts. A picture need only keep to it alone."""
         entry = self._entries.get(part.lower()) or self._entries.get(unquote(part).lower())
         # Only deflate, the standard's one method, can be stopped at the size that is declared.
         if not entry or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self._damaged()
-        self._unpacked += entry.file_size
-        if self._unpacked > limits.MAX_UNPACKED:
+        self._unpacked += entry.file_size * counted
+        if max(self._unpacked, entry.file_size) > limits.MAX_UNPACKED:
             raise limits.past(self._name, limits.MAX_UNPACKED, "bytes unpacked")
         try:
             with self._zip.open(entry) as file:

@@ -1,142 +1,175 @@
-"""A PDF's text, with a form feed after every page."""
+"""A PDF's pages: their stored words, what was filled in, and by OCR what is only a picture."""
 
-import re
 import threading
-import zlib
 from collections.abc import Iterator
-from contextlib import closing
-from itertools import groupby
+from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 from pypdfium2 import raw
 
-from genie.documents import forms, limits
+from genie.documents import forms, limits, ocr, progress
 from genie.documents.document import Document
 from genie.documents.graphics import graphics_of
 from genie.documents.layout import PageWords, Word, from_words
-from genie.documents.letters import stored_words
-from genie.documents.scans import is_garbled, may_be_scan, shows_ink
+from genie.documents.letters import Bounds, stored_words
+from genie.documents.scans import is_garbled, scanned_part
+from genie.documents.streams import DAMAGED, check_streams
 from genie.errors import DataError
 
 # PDFium takes one call at a time, even on separate files. So every handle is also closed under
 # this lock, and none is left to the garbage collector of another thread.
 _PDFIUM = threading.Lock()
-_MOST_DRAWN = 10  # past so many scans, the other doubtful pages are not drawn to make sure
-_STREAM = re.compile(rb">>\s*stream\r?\n")
-_FLATE = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
-_NOT_TEXT = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
-_DAMAGED = "this is not a PDF, or it is damaged. Download or save it again."
-_STEP = 1 << 14
+_SCAN_PIXELS, _MOST_SCALE = 6_000_000, 8  # A4 at 250 dpi; pixels a point
+
+
+class _Scan(NamedTuple):
+    """A part of a page, drawn for OCR. origin: its top left. scale: pixels a point."""
+
+    image: Image.Image
+    origin: NDArray[np.float64]
+    scale: float
 
 
 def read(data: bytes, name: str, depth: int) -> Document:
-    _check_streams(data, name)
-    with _PDFIUM:
-        try:
-            with closing(pdfium.PdfDocument(data)) as document:
-                return _text(document, name)
-        except pdfium.PdfiumError as error:
-            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise DataError(
-                    f"{name}: this PDF is encrypted. Save a copy with no password, for example "
-                    "with `qpdf --decrypt --password=... in.pdf out.pdf`."
-                ) from None
-            raise DataError(f"{name}: {_DAMAGED}") from None
+    unread = check_streams(data, name)
+    with _opened(data, name) as document:
+        with _PDFIUM:
+            count, attached = len(document), range(document.count_attachments())
+            unread += [f"attachment {document.get_attachment(n).get_name()}" for n in attached]
+
+        def pages() -> Iterator[PageWords]:
+            size = 0
+            for number in range(1, count + 1):
+                with _PDFIUM:
+                    page, scan, files = _page(document, number - 1, name)
+                unread.extend(f"attachment {file}" for file in files)
+                if scan:
+                    progress.report(name, number, count)
+                    page, missed = _with_scan(page, scan, name, number)
+                    unread.extend(missed)
+                size += sum(len(word.text) for word in page.words)
+                if size > limits.MAX_CHARACTERS:
+                    raise limits.past(name, limits.MAX_CHARACTERS, "characters")
+                yield page
+
+        return from_words(pages()).with_unread(unread)
 
 
-def _text(document: pdfium.PdfDocument, name: str) -> Document:
-    if len(document) > limits.MAX_PAGES:
-        raise limits.past(name, limits.MAX_PAGES, "pages")
-    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-        raise DataError(f"{name}: this is an XFA form. Print it to PDF from Adobe Reader.")
-    if document.get_formtype() != raw.FORMTYPE_NONE:
-        document.init_forms()
-    pages: list[PageWords] = []
-    scanned: list[int] = []
-    doubtful, garbled, size = [], [], 0
-    for number in range(1, len(document) + 1):
-        pages.append(_page(document, number - 1))
-        text = " ".join(word.text for word in pages[-1].words)
-        with closing(document[number - 1]) as page, closing(page.get_textpage()) as letters:
-            if is_garbled(text):
-                garbled.append(number)
-            elif may_be_scan(page, letters):
-                doubtful.append(number)
-                if len(scanned) >= _MOST_DRAWN or shows_ink(page, letters):
-                    scanned.append(number)
-        size += len(text)
-        if size > limits.MAX_CHARACTERS:
-            raise limits.past(name, limits.MAX_CHARACTERS, "characters")
-    # A blank side among pages of text is no loss, but a file of nothing else was a faint scan.
-    if not size:
-        scanned = doubtful
-    if scanned:
-        raise DataError(
-            f"{name}: {_named(scanned, len(pages))} scanned, with no text to read. Run OCR first, "
-            "for example `ocrmypdf --redo-ocr in.pdf out.pdf`, and take out any page that is "
-            "only a picture."
+def draw(data: bytes, name: str, page: int, side: int) -> Image.Image:
+    check_streams(data, name)
+    with _opened(data, name) as document, _PDFIUM:
+        limits.check_page(name, page, len(document))
+        with closing(document[page - 1]) as shown:
+            if graphics_of(shown).pixels > limits.MAX_PIXELS:
+                raise limits.too_many_pixels(f"{name}, page {page}")
+            with closing(shown.render(side / max(shown.get_size()))) as bitmap:
+                return bitmap.to_pil().convert("RGB")
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[pdfium.PdfDocument]:
+    """The lock is not held throughout, so that one thread's OCR keeps no other from reading."""
+    document = None
+    try:
+        with _PDFIUM:
+            document = pdfium.PdfDocument(data)
+            if len(document) > limits.MAX_PAGES:
+                raise limits.past(name, limits.MAX_PAGES, "pages")
+            if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+                raise DataError(f"{name}: this is an XFA form. Print it to PDF from Adobe Reader.")
+            if document.get_formtype() != raw.FORMTYPE_NONE:
+                document.init_forms()
+        yield document
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise DataError(
+                f"{name}: this PDF is encrypted. Save a copy with no password, for example "
+                "with `qpdf --decrypt --password=... in.pdf out.pdf`."
+            ) from None
+        raise DataError(f"{name}: {DAMAGED}") from None
+    finally:
+        if document is not None:
+            with _PDFIUM:
+                document.close()
+
+
+def _page(
+    document: pdfium.PdfDocument, index: int, name: str
+) -> tuple[PageWords, _Scan | None, list[str]]:
+    """A page's stored words, the part of it that needs OCR, and the files pinned to it."""
+    page = document[index]
+    try:
+        entries, strikes, files = (
+            forms.entries_of(page),
+            forms.strikes_of(page),
+            forms.files_of(page),
         )
-    if garbled:
-        raise DataError(
-            f"{name}: {_named(garbled, len(pages))} set in a font that does not name its letters. "
-            "Run OCR first, for example `ocrmypdf --force-ocr in.pdf out.pdf`."
-        )
-    for index in range(document.count_attachments()):
-        limits.report_unread(name, document.get_attachment(index).get_name())
-    return from_words(pages)
-
-
-def _page(document: pdfium.PdfDocument, index: int) -> PageWords:
-    with closing(document[index]) as page:
-        entries, strikes = forms.entries_of(page), forms.strikes_of(page)
-    forms.print_stamps(document, index)
-    with closing(document[index]) as page, closing(page.get_textpage()) as letters:
-        words = stored_words(letters, [*graphics_of(page).strokes, *strikes])
-        filled, notes = forms.placed(entries, words)
+        if forms.print_stamps(page):
+            page.close()
+            page = document[index]
+        graphics = graphics_of(page)
+        with closing(page.get_textpage()) as letters:
+            words = stored_words(letters, [*graphics.strokes, *strikes])
+        if garbled := is_garbled("".join(word.text for word in words)):
+            words = []
+        part = page.get_bbox() if garbled else scanned_part(page, graphics, words)
+        if part and graphics.pixels > limits.MAX_PIXELS:
+            raise limits.too_many_pixels(f"{name}, page {index + 1}")
+        filled, notes = forms.placed(entries, words, page.get_rotation() // 90, named=not part)
         words += filled
-        corners = _shown(np.array([word.corners for word in words]), page).tolist()
+        corners = _shown([word.corners for word in words], page).reshape(-1, 4, 2).tolist()
         shown = [Word(word.text, points) for word, points in zip(words, corners, strict=True)]
-        return PageWords(shown, *page.get_size(), notes)
+        scan = _drawn(page, part, garbled) if part else None
+        return PageWords(shown, *page.get_size(), notes), scan, files
+    finally:
+        page.close()
 
 
-def _shown(points: NDArray[np.float64], page: pdfium.PdfPage) -> NDArray[np.float64]:
+def _shown(points: ArrayLike, page: pdfium.PdfPage) -> NDArray[np.float64]:
     """From the page's own space to the page as a viewer shows it, from its top left."""
     left, bottom, right, top = page.get_bbox()
-    centred = points.reshape(-1, 4, 2) @ (1, -1j) - complex(left + right, -bottom - top) / 2
+    centred = np.reshape(points, (-1, 2)) @ (1, -1j) - complex(left + right, -bottom - top) / 2
     turned = centred * 1j ** (page.get_rotation() // 90) + complex(*page.get_size()) / 2
     return np.stack([turned.real, turned.imag], -1)
 
 
-def _named(pages: list[int], total: int) -> str:
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(pages), lambda p: p[1] - p[0])]
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"pages {listed} of {total} are" if pages[1:] else f"page {listed} of {total} is"
+def _drawn(page: pdfium.PdfPage, part: Bounds, with_text: bool) -> _Scan | None:
+    ends = _shown(part, page).clip(0, page.get_size())
+    (left, top), (right, bottom) = ends.min(0), ends.max(0)
+    scale = min(_MOST_SCALE, (_SCAN_PIXELS / max(1, (right - left) * (bottom - top))) ** 0.5)
+    if min(right - left, bottom - top) * scale < 8:
+        return None
+    for item in () if with_text else page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        raw.FPDFPageObj_SetIsActive(item, False)
+    crop = left, page.get_height() - bottom, page.get_width() - right, top
+    with closing(page.render(scale, crop=crop, may_draw_forms=False, draw_annots=False)) as bitmap:
+        return _Scan(bitmap.to_pil().convert("RGB"), ends.min(0), scale)
 
 
-def _check_streams(data: bytes, name: str) -> None:
-    """PDFium unpacks a page of any size, and says nothing if it breaks off, so both are checked."""
-    size, encrypted = 0, b"/Encrypt" in data
-    for stream in _deflated(data):
-        unpacker = zlib.decompressobj()
-        try:
-            for at in range(0, len(stream), _STEP):
-                size += len(unpacker.decompress(stream[at : at + _STEP]))
-                if size > limits.MAX_UNPACKED_PDF:
-                    raise limits.past(name, limits.MAX_UNPACKED_PDF, "bytes unpacked")
-                if unpacker.eof:
-                    break
-        except zlib.error:
-            if not encrypted:
-                raise DataError(f"{name}: {_DAMAGED}") from None
+def _with_scan(page: PageWords, scan: _Scan, name: str, number: int) -> tuple[PageWords, list[str]]:
+    """The page with the words of its pictures, and what OCR left unread."""
+    found = ocr.recognise(scan.image)
+    if not found.legible and found.missed > 2 and not page.words:
+        raise DataError(f"{name}, page {number}: {ocr.ILLEGIBLE}")
+    stored = np.reshape([word.corners for word in page.words], (-1, 4, 2))
+    low, high = stored.min(1), stored.max(1)
+    words = list(page.words)
+    for word in found.words:
+        corners = np.divide(word.corners, scan.scale) + scan.origin
+        # Earlier OCR may have put its text under the picture.
+        if not ((low < corners.mean(0)) & (corners.mean(0) < high)).all(1).any():
+            words.append(word._replace(corners=corners.tolist()))
+    unread = found.unread(f"page {number}")
+    if not words and not unread and not _is_blank(scan.image):
+        unread = [f"page {number}: a picture in which OCR found no text"]
+    return page._replace(words=words), unread
 
 
-def _deflated(data: bytes) -> Iterator[bytes]:
-    """The streams that are packed by Flate, other than pictures and attached files."""
-    end = 0
-    while start := _STREAM.search(data, end):
-        about = data[max(end, start.start() - 4096) : start.start()]
-        end = found if (found := data.find(b"endstream", start.end())) >= 0 else len(data)
-        if _FLATE.search(about := about.rpartition(b" obj")[2]) and not _NOT_TEXT.search(about):
-            yield data[start.end() : end].rstrip(b"\r\n")
+def _is_blank(image: Image.Image) -> bool:
+    """Whether the page within its margins is all paper, dust aside."""
+    grey = np.asarray(image.convert("L").resize((200, 200), Image.Resampling.BOX))[16:-16, 16:-16]
+    return bool(np.count_nonzero(grey < np.median(grey) - 25.0) < 30)

@@ -1,18 +1,22 @@
-"""A document's text, from a string, a file or a stream."""
+"""A document from a string, a file or a stream, in whichever format it is."""
 
 import hashlib
+import io
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
-from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import BinaryIO, TypeVar
+
+from cachetools import LRUCache, cached
 
 from genie.documents import limits
 from genie.documents.document import Document
 from genie.documents.encoding import decode
-from genie.errors import DataError
+from genie.errors import DataError, GenieError
 
 DocumentLike = str | Path | Document
 Item = TypeVar("Item")
@@ -26,15 +30,15 @@ _FORMATS = {
     **dict.fromkeys((".docx", ".docm"), "docx"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     ".eml": "mail",
+    **dict.fromkeys((".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp"), "image"),
 }
 SUFFIXES = tuple(_FORMATS)
 
-_OCR = "Run OCR on it first, for example with Tesseract."
 _RESAVE = "Save it as DOCX, PDF or plain text."
 # Some of these decode as text, but their markup would be taken for the document's words.
 _OTHER_SUFFIXES = {
     r"\.(doc|rtf|od[tsp]|pages|pptx?|epub|o?xps|mht(ml)?)": _RESAVE,
-    r"\.(png|jpe?g|tiff?|gif|bmp|webp|heic)": _OCR,
+    r"\.(hei[cf]|avif|jp2|jxl|svg|[ew]mf)": "Save it as JPEG or PNG.",
     r"\.(msg|mbox)": "Save each message as .eml.",
     r"\.(xls[xm]?|parquet)": "Save it as CSV or plain text.",
     r"\.(zip|gz|7z|rar|tar)": "Unpack it first.",
@@ -43,9 +47,12 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OTHER_CONTENT = {
     (b"{\\rtf",): f"this is an RTF file. {_RESAVE}",
     (_OLD_OFFICE,): f"this is an Outlook or old Office file. {_RESAVE}",
-    (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8"): f"this is an image. {_OCR}",
     (b"\x1f\x8b", b"\xfd7zXZ"): "this is a packed file. Unpack it first.",
 }
+_IMAGE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0{4}", re.S
+)
+_CACHED_BYTES = 200_000_000
 _HEAD = 1 << 16
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body)\b", re.I)
 _HEADERS = re.compile(r"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*)+")
@@ -93,10 +100,39 @@ def read_document(path: Path) -> Document:
 def read_stream(file: BinaryIO, name: str) -> Document:
     """An open file or standard input, in the format that its name and bytes show."""
     _check_suffix(name)
-    document = document_in(file.read(limits.MAX_BYTES + 1), name)
+    return _read_once(file.read(limits.MAX_BYTES + 1), name)
+
+
+def _size(document: Document) -> int:
+    """Roughly, the bytes that it takes in memory."""
+    return 1000 + 2 * len(document.text) + 400 * len(document.words)
+
+
+@cached(
+    LRUCache(_CACHED_BYTES, _size),
+    key=lambda data, name: (hashlib.sha256(data).digest(), PurePath(name).suffix.lower()),
+    condition=threading.Condition(),
+)
+def _read_once(data: bytes, name: str) -> Document:
+    """A job or a training asks for a file several times, and OCR takes seconds a page."""
+    document = document_in(data, name)
     if len(document.text) > MAX_CHARACTERS:
         raise limits.past(name, MAX_CHARACTERS, "characters")
     return document
+
+
+def draw_page(path: Path, page: int, side: int = 1600) -> bytes:
+    """A page of a PDF or a picture, counted from 1, as a JPEG to which its boxes apply.
+
+    side: the most pixels along its longer side.
+    """
+    with opened(path) as file:
+        data = file.read(limits.MAX_BYTES + 1)
+    if (kind := _format(data, str(path))) not in ("pdf", "image"):
+        raise DataError(f"{path}: only a PDF or a picture has pages to draw.")
+    image = import_module(f"genie.documents.{kind}").draw(data, str(path), page, side)
+    image.save(drawn := io.BytesIO(), "JPEG", quality=85)
+    return drawn.getvalue()
 
 
 def file_hash(path: Path) -> str:
@@ -106,7 +142,7 @@ def file_hash(path: Path) -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BufferedReader]:
+def opened(path: Path) -> Iterator[io.BufferedReader]:
     """A file open for reading, with the system's errors put in the user's terms."""
     try:
         file = path.open("rb")
@@ -122,17 +158,39 @@ def opened(path: Path) -> Iterator[BufferedReader]:
 
 
 def document_in(data: bytes, name: str, depth: int = 0, kind: str | None = None) -> Document:
-    """The text of a file's bytes. depth: how many files enclose this one."""
+    """A file's bytes as a document. depth: how many files enclose this one."""
     if depth > limits.MAX_ENCLOSED:
         raise limits.too_deep(name, limits.MAX_ENCLOSED)
     if len(data) > limits.MAX_BYTES:
         raise limits.past(name, limits.MAX_BYTES, "bytes")
     kind = kind or _format(data, name)
     if kind != "plain":
-        return import_module(f"genie.documents.{kind}").read(data, name, depth)
+        try:
+            return import_module(f"genie.documents.{kind}").read(data, name, depth)
+        except (GenieError, ImportError):
+            raise
+        except Exception as error:  # one odd file must not end a batch
+            raise DataError(
+                f"{name}: cannot read it ({type(error).__name__}: {str(error)[:200]}). "
+                "Save it again, or as PDF."
+            ) from error
     if len(data) > 4 * (limits.MAX_CHARACTERS + 1):  # no encoding is wider
         raise limits.past(name, limits.MAX_CHARACTERS, "characters")
     return Document.plain(decode(data, name))
+
+
+def enclosed_in(data: bytes, label: str, name: str, depth: int) -> Document:
+    """A file within the file `name`. What keeps it from being read is said under its label.
+
+    label: what it is, ending with its own name, such as "attachment bill.pdf".
+    """
+    inner = f"{name}, {label}"
+    try:
+        _check_suffix(inner)
+        document = document_in(data, inner, depth + 1)
+    except DataError as error:
+        return Document("", unread=(label + str(error).removeprefix(inner),))
+    return replace(document, unread=tuple(f"{label}, {part}" for part in document.unread))
 
 
 def _check_suffix(name: str) -> None:
@@ -148,6 +206,8 @@ def _format(data: bytes, name: str) -> str:
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
         return "docx"
+    if _IMAGE.match(data):
+        return "image"
     if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise DataError(f"{name}: this Office file is encrypted. Save a copy with no password.")
     for starts, problem in _OTHER_CONTENT.items():

@@ -1,18 +1,20 @@
-"""Pages of a PDF that show words which its text does not hold."""
+"""The part of a PDF's page that shows words which its text does not hold."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-_MARGIN = 0.1  # of each side: where page numbers, headers and most stamps are put
-_EDGE = 0.02  # where a scanner leaves its shadow
-_BODY = 50  # letters and digits within the margins that no stamp comes to
-_COVER_WITH_TEXT, _COVER, _COVER_ALONE = 0.4, 0.15, 0.03  # shares of the page past any logo's
+from genie.documents.graphics import Graphics
+from genie.documents.layout import Word
+from genie.documents.letters import Bounds
+
+_MARGIN = 0.08  # of each side: where crop marks, page numbers and most stamps are put
+_PICTURE = 0.05  # of the page: more than a logo takes
 _OUTLINES = 1000  # segments of paths: a few lines of words drawn as shapes
-_SIDE, _PAPER, _SPECKS = 800, 215, 30  # pixels; the darkest grey of paper; pixels of dust
-_MOST_PIXELS = 100_000_000
+_BODY = 300  # letters: a picture under so many is stationery, or has been through OCR
 _CONTROL = re.compile("[\x01\x03-\x08\x0b\x0e-\x1f]")
 _PRIVATE = re.compile("[\ue000-\uf8ff\ufffd]")
 
@@ -23,54 +25,53 @@ def is_garbled(text: str) -> bool:
     return controls > max(5, len(text) / 10) or private > max(20, len(text) / 2)
 
 
-def may_be_scan(page: pdfium.PdfPage, letters: pdfium.PdfTextPage) -> bool:
-    """Whether the page is mostly pictures or shapes, with no more text than a stamp's."""
-    body = _body(page, letters)
-    if body >= _BODY:
-        return False
-    area, segments = 0.0, 0
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            area += _area(item)
-        elif item.type == raw.FPDF_PAGEOBJ_PATH:
-            segments += raw.FPDFPath_CountSegments(item)
-        elif raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            return False  # OCR has been here, and this is all that it found
-    least = _COVER_WITH_TEXT if body else _COVER if letters.count_chars() else _COVER_ALONE
-    return area >= least * page.get_width() * page.get_height() or (
-        not body and segments >= _OUTLINES
-    )
+def scanned_part(page: pdfium.PdfPage, graphics: Graphics, words: Sequence[Word]) -> Bounds | None:
+    """The bounds of the pictures and shapes that may hold words, if there are any."""
+    whole = page.get_bbox()
+    centres = np.array([word.corners for word in words], float).reshape(-1, 4, 2).mean(1)
+    letters = np.array([len(word.text) for word in words], int)
+
+    def letters_on(bounds: Bounds) -> int:
+        return int(letters[((bounds[:2] < centres) & (centres < bounds[2:])).all(1)].sum())
+
+    inner = _grown(whole, -_MARGIN * min(page.get_size()))
+    shapes = [segments for bounds, segments in graphics.shapes if _meet(bounds, inner)]
+    if not letters_on(inner) and (shapes or any(_meet(one, inner) for one in graphics.pictures)):
+        return None if _has_ocr_layer(page) else whole
+    if sum(count for count in shapes if count > 8) >= _OUTLINES and letters_on(inner) < _BODY:
+        return whole
+    least = _PICTURE * page.get_width() * page.get_height()
+    pictures = [
+        bounds
+        for bounds in _joined(graphics.pictures)
+        if (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) >= least and letters_on(bounds) < _BODY
+    ]
+    return _around(pictures) if pictures and not _has_ocr_layer(page) else None
 
 
-def shows_ink(page: pdfium.PdfPage, letters: pdfium.PdfTextPage) -> bool:
-    """Whether anything shows besides the text: not so on a blank side, or on headed paper."""
-    margin = _MARGIN if _body(page, letters) else _EDGE
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_TEXT:
-            raw.FPDFPageObj_SetIsActive(item, False)
-        elif isinstance(item, pdfium.PdfImage) and np.prod(item.get_px_size()) > _MOST_PIXELS:
-            return True
-    scale = _SIDE / max(page.get_size())
-    bitmap = page.render(scale, grayscale=True, may_draw_forms=False, draw_annots=False)
-    try:
-        top, left = int(bitmap.height * margin), int(bitmap.width * margin)
-        pixels = bitmap.to_numpy()[top : bitmap.height - top, left : bitmap.width - left]
-        return int(np.count_nonzero(pixels < _PAPER)) > _SPECKS
-    finally:
-        bitmap.close()
+def _joined(pictures: Sequence[Bounds]) -> list[Bounds]:
+    """Scanners and printers store a picture in strips or tiles, one after the other."""
+    joined: list[Bounds] = []
+    for bounds in pictures:
+        while joined and _meet(joined[-1], _grown(bounds, 2)):
+            bounds = _around([joined.pop(), bounds])
+        joined.append(bounds)
+    return joined
 
 
-def _body(page: pdfium.PdfPage, letters: pdfium.PdfTextPage) -> int:
-    left, bottom, right, top = page.get_bbox()
-    across, down = (right - left) * _MARGIN, (top - bottom) * _MARGIN
-    text = letters.get_text_bounded(left + across, bottom + down, right - across, top - down)
-    return sum(map(str.isalnum, text))
+def _around(parts: Sequence[Bounds]) -> Bounds:
+    left, bottom, right, top = zip(*parts, strict=True)
+    return min(left), min(bottom), max(right), max(top)
 
 
-def _area(image: pdfium.PdfObject) -> float:
-    area, item = 1.0, image
-    while item is not None:  # an image is a unit square, scaled by itself and by its containers
-        matrix = item.get_matrix()
-        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
-        item = item.container
-    return area
+def _grown(bounds: Bounds, by: float) -> Bounds:
+    return bounds[0] - by, bounds[1] - by, bounds[2] + by, bounds[3] + by
+
+
+def _meet(one: Bounds, other: Bounds) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def _has_ocr_layer(page: pdfium.PdfPage) -> bool:
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes

@@ -10,7 +10,6 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from PIL import Image
 
 from genie import DataError
 from genie.documents.reading import read_stream
@@ -67,6 +66,8 @@ def test_tables_headers_footers_and_comments_in_order():
 
 BOX = f"<w:txbxContent>{paragraph('boxed')}</w:txbxContent>"
 SHOWN = "<w:vanish w:val='0'/>"
+RAISED = "<w:vertAlign w:val='superscript'/>"
+SYMBOL = "<w:rFonts w:ascii='Symbol'/>"
 CELL = f"<w:tc>{paragraph('a')}</w:tc>"
 CONTROL = "<w:sdt><w:sdtPr>{}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>".format
 TABLE = "<w:tbl><w:tr>{}</w:tr></w:tbl>".format
@@ -83,6 +84,11 @@ TABLE = "<w:tbl><w:tr>{}</w:tr></w:tbl>".format
         (TABLE(f"{CELL}<w:tc>{TABLE(CELL * 2)}</w:tc>"), "a\na\ta"),
         (CONTROL("", paragraph("Ann")) + CONTROL("<w:showingPlcHdr/>", paragraph("Click")), "Ann"),
         (f"<w:p>{run('a', '<w:vanish/>')}{run('b', SHOWN)}</w:p>", "b"),
+        (f"<w:p>{run('30', '<w:strike/>')}{run('60', '<w:dstrike/>')}{run('90')}</w:p>", "90"),
+        (f"<w:p>{run('EUR 975')}{run('1', RAISED)}{run('.')}</w:p>", "EUR 975 [1]."),
+        (f"<w:p>{run('$34')}{run('9', RAISED)}{run('5', RAISED)}</w:p>", "$34.95"),
+        (f"<w:p><w:r><w:sym w:font='Symbol' w:char='F02D'/></w:r>{run('5')}</w:p>", "-5"),
+        (f"<w:p>{run(chr(0xF02D) + '5 m', SYMBOL)}{run('m')}</w:p>", "-5 μm"),
         (f"<w:p><w:r><w:instrText>DATE</w:instrText></w:r>{run('3 May')}</w:p>", "3 May"),
         (f"<w:p>{run('A')}<w:r><w:noBreakHyphen/><w:softHyphen/></w:r>{run('1')}</w:p>", "A-1"),
         ("<w:p><w:checkBox><w:default w:val='0'/><w:checked/></w:checkBox></w:p>", "☒"),
@@ -104,7 +110,7 @@ def test_the_text_is_what_word_shows(xml, text):
     assert read(holding(xml)) == text
 
 
-def test_notes_diagrams_and_pasted_files(caplog):
+def test_notes_diagrams_and_pasted_files():
     document = docx.Document()
     notes = f"<w:footnote w:id='0'><w:p/></w:footnote><w:footnote w:id='7'>{paragraph('Net')}"
     notes = f"<w:footnotes {SPACES}>{notes}</w:footnote></w:footnotes>"
@@ -115,8 +121,10 @@ def test_notes_diagrams_and_pasted_files(caplog):
     page = link(document, "page.html", RELATIONSHIP_TYPE.A_F_CHUNK, "<b>Pasted</b>")
     xml = f"<w:p>{run('9.00')}<w:r><w:footnoteReference w:id='7'/></w:r></w:p>"
     xml += f"<w:altChunk r:id='{page}'/><dgm:relIds r:dm='{diagram}'/>"
-    assert read(holding(xml, document)) == "9.00 [1]\nPasted\n\nChief\n\n[1] Net"
-    assert "sheet.xlsx' was not read" in caplog.text
+    link(document, "chart1.xml", RELATIONSHIP_TYPE.CHART, "")
+    whole = read_stream(io.BytesIO(saved(holding(xml, document))), "a.docx")
+    assert whole.text == "9.00 [1]\nPasted\n\nChief\n\n[1] Net"
+    assert whole.unread == ("embedded file sheet.xlsx", "chart chart1.xml")
 
 
 def test_clauses_get_their_numbers():
@@ -142,12 +150,30 @@ def test_clauses_get_their_numbers():
     assert read(holding(xml, document)).split("\n") == [f"{label} x" for label in labels]
 
 
-def test_a_document_of_pictures_is_a_scan():
-    document, image = docx.Document(), io.BytesIO()
-    Image.new("L", (9, 9)).save(image, "PNG")
-    document.add_picture(image)
-    with pytest.raises(DataError, match=r"pictures, and no text.*OCR"):
-        read(document)
+def test_styles_hide_text():
+    document = docx.Document()
+    kinds = docx.enum.style.WD_STYLE_TYPE
+    document.styles.add_style("Secret", kinds.CHARACTER).font.hidden = True
+    document.styles.add_style("Draft", kinds.PARAGRAPH).font.hidden = True
+    document.styles.add_style("Note", kinds.PARAGRAPH).base_style = document.styles["Draft"]
+    document.add_paragraph("Fee 9").add_run("00", "Secret")
+    document.add_paragraph("Fee 7", "Note").add_run("Shown").font.hidden = False
+    assert read(document) == "Fee 9\nShown"
+
+
+def test_a_list_style_gives_its_numbers():
+    document = docx.Document()
+    level = "<w:lvl w:ilvl='0'><w:start w:val='1'/><w:lvlText w:val='Art. %1'/></w:lvl>"
+    lists = "".join(
+        f"<w:abstractNum w:abstractNumId='{key}'>{inner}</w:abstractNum>"
+        f"<w:num w:numId='{key}'><w:abstractNumId w:val='{key}'/></w:num>"
+        for key, inner in [(90, level), (91, "<w:numStyleLink w:val='Articles'/>")]
+    )
+    document.part.numbering_part.element.extend(parse_xml(f"<w:x {SPACES}>{lists}</w:x>"))
+    number = "<w:numPr><w:numId w:val='{}'/></w:numPr>".format
+    style = f"<w:style {SPACES} w:styleId='Articles'><w:pPr>{number(90)}</w:pPr></w:style>"
+    document.styles.element.append(parse_xml(style))
+    assert read(holding(paragraph("x", number(91)) * 2, document)) == "Art. 1 x\nArt. 2 x"
 
 
 def rewritten(change):
@@ -178,4 +204,4 @@ def test_damage_and_limits(monkeypatch):
             read(data)
     monkeypatch.setattr("genie.documents.limits.MAX_UNPACKED", 1000)
     with pytest.raises(DataError, match="1,000 bytes unpacked"):
-        read(nested(1))
+        read(nested(2))

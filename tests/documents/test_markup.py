@@ -1,5 +1,7 @@
 """Web pages and e-mail."""
 
+import base64
+import datetime
 import io
 from email.message import EmailMessage
 
@@ -42,6 +44,19 @@ def read(content, name):
         ("<?xml version='1.0' encoding='latin-1'?><html><body>é</body></html>", "é"),
         (b"<meta charset=windows-1250><p>\xe8", "č"),
         ("<div>" * 1500 + "a", "a"),
+        ("<del>$89</del> <s>$70</s> <b style='text-decoration: line-through'>9</b> $64", "$64"),
+        ("<table><tr><td>a<td style='text-decoration:line-through'>b<td>c</table>", "a\t\tc"),
+        (
+            "<style>a:hover, .sale .old {text-decoration: line-through} i {vertical-align: super}"
+            "</style><p class=sale><b class='x old'>$89</b> <a>$64<i>50</i></a><p class=old>$5",
+            "$64.50\n\n$5",
+        ),
+        ("£60<sup>1</sup> a site<p><sup>1</sup>Net", "£60 [1] a site\n\n[1] Net"),
+        ("1.299<sup>95</sup> € or 9,<sup>50</sup> €", "1.299,95 € or 9,50 €"),
+        ("$4.50<sup>12</sup> in 2020<sup>13</sup>", "$4.50 [12] in 2020 [13]"),
+        ("$45<sup>1,2</sup> or $9<sup>(3)</sup>", "$45 [1,2] or $9 [3]"),
+        ("2<sup>nd</sup>, 8 m<sup>2</sup>, 3×10<sup>6</sup>", "2nd, 8 m², 3×10⁶"),
+        ("3<sup>1</sup>/<sub>2</sub> in", "3 1/2 in"),
         ("<!-- nothing -->", ""),
         ("", ""),
     ],
@@ -87,7 +102,7 @@ def test_raw_headers_and_flowed_lines():
     assert read(data, "a.eml") == f"{HEADERS}\n\nPłatne\n-- \nŁ"
 
 
-def test_the_body_is_read_once_and_attachments_follow(caplog):
+def test_the_body_is_read_once_and_attachments_follow():
     mail, (kind, data) = message("See it in a browser."), pdf()
     mail.add_alternative("<p>Dear <b>Ann</b>", subtype="html")
     mail.get_payload(1).add_related(b"logo", "image", "png", cid="<1>")
@@ -100,9 +115,42 @@ def test_the_body_is_read_once_and_attachments_follow(caplog):
         *("Attachment: łódź.csv\na;b", "Attachment, not read: sums.xlsx"),
         *("Attached message:", HEADERS, "Earlier"),
     ]
-    assert caplog.messages == [
-        "a.eml: 'sums.xlsx' was not read. Save it as a file of its own to extract from it."
-    ]
+    document = read_stream(io.BytesIO(bytes(mail)), "a.eml")
+    assert (document.unread, document.date) == (
+        ("attachment sums.xlsx",),
+        datetime.date(2026, 3, 3),
+    )
+
+
+def test_an_attachment_that_cannot_be_read_is_named_with_the_reason():
+    mail, (kind, data) = message(), pdf(encrypt="secret")
+    mail.add_attachment(data, **kind, filename="bill.pdf")
+    document = read_stream(io.BytesIO(bytes(mail)), "a.eml")
+    assert document.text.endswith("marca.\n\nAttachment, not read: bill.pdf")
+    assert document.unread[0].startswith("attachment bill.pdf: this PDF is encrypted.")
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("iso-2022-kr", "iso2022_kr", "청구서"),
+        ("hz-gb-2312", "hz", "发票"),
+        ("windows-874", "cp874", "ใบแจ้งหนี้"),
+        ("gb2312", "gbk", "發票"),
+        ("ks_c_5601-1987", "cp949", "똠 청구서"),
+    ],
+)
+def test_the_charsets_of_old_mail(label, codec, text):
+    word = base64.b64encode(text.encode(codec)).decode()
+    headers = f"Subject: =?{label}?B?{word}?=\nContent-Type: text/plain; charset={label}\n\n"
+    assert read(headers.encode() + text.encode(codec), "a.eml") == f"Subject: {text}\n\n{text}"
+
+
+def test_an_attached_message_in_base64():
+    headers = b"Date: never\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    document = read_stream(io.BytesIO(headers + base64.encodebytes(bytes(message("Hi")))), "a.eml")
+    assert document.text == f"Date: never\n\nAttached message:\n\n{HEADERS}\n\nHi"
+    assert document.date is None
 
 
 def test_messages_that_cannot_be_read_whole():
@@ -110,7 +158,7 @@ def test_messages_that_cannot_be_read_whole():
     mail.add_attachment(data, **kind, filename="bill.pdf")
     part = "Content-Type: multipart/mixed; boundary=b{0}\n\n--b{0}\n".format
     for content, problem in [
-        (bytes(mail), "attachment bill.pdf: this PDF is encrypted"),
+        ("Content-Type: text/plain; charset=iso-2022-cn\n\nx", "cannot decode iso-2022-cn"),
         (b"not a header\n" + bytes(mail), "damaged"),
         (bytes(mail)[:-200], "cut short"),
         ("Content-Type: application/pkcs7-mime\n\nx", "encrypted"),

@@ -1,20 +1,19 @@
-"""PDFs: pages, scans, forms, encryption and limits."""
+"""PDFs: pages, words, forms, encryption and limits."""
 
 import io
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
+import made_files
 import pypdfium2 as pdfium
 import pytest
-from PIL import Image, ImageDraw
+from made_files import SENTENCE, pdf, place, words
 from reportlab import rl_config
 from reportlab.lib.pdfencrypt import StandardEncryption
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from genie import DataError
-from genie.documents.reading import read_stream
-
-SENTENCE = "Brixa Ltd shall pay Dorna AG the sum of 1,200.00 EUR by 3 March 2026."
+from genie.documents import draw_page, read_stream
 
 
 @pytest.fixture(autouse=True)
@@ -22,43 +21,23 @@ def binary_streams(monkeypatch):
     monkeypatch.setattr(rl_config, "useA85", 0)
 
 
-def pdf(*pages, **options):
-    """Each page is a list of things that draw on it."""
-    saved = io.BytesIO()
-    canvas = Canvas(saved, **options)
-    for page in pages:
-        for draw in page:
-            draw(canvas)
-        canvas.showPage()
-    canvas.save()
-    return saved.getvalue()
-
-
 def read(data):
-    return read_stream(io.BytesIO(data), "standard input").text
+    return made_files.read(data).text
 
 
-def words(text=SENTENCE, x=72, y=600, mode=None):
-    return lambda canvas: canvas.drawString(x, y, text, mode=mode)
+def width(text, size=12):
+    return stringWidth(text, "Helvetica", size)
 
 
-def picture(x=0, y=0, width=595, height=842, text=SENTENCE):
-    image = Image.new("L", (400, 560), 245)
-    ImageDraw.Draw(image).text((40, 100), text, fill=0)
-    return lambda canvas: canvas.drawImage(ImageReader(image), x, y, width, height)
-
-
-def enclosed(canvas):
-    canvas.beginForm("scan")
-    picture(width=59, height=84)(canvas)
-    canvas.endForm()
-    canvas.scale(10, 10)
-    canvas.doForm("scan")
-
-
-def outlines(canvas):
-    for n in range(300):
-        canvas.circle(80 + n % 50 * 8, 700 - n // 50 * 14, 3)
+def by_hand(content, page=b"", objects=b"", about=b""):
+    return b"""%%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources 5 0 R%s>> endobj
+4 0 obj <</Length %d%s>> stream\n%s\nendstream endobj
+5 0 obj <</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>> endobj
+%s
+trailer <</Root 1 0 R>>""" % (page, len(content), about, content, objects)
 
 
 def test_every_page_ends_with_a_form_feed():
@@ -67,50 +46,122 @@ def test_every_page_ends_with_a_form_feed():
     assert read_stream(io.BytesIO(b"\r\n" + data), "a.PDF").text == read(data)
 
 
-def test_a_hyphen_at_the_end_of_a_line_stays():
-    assert read(pdf([words("Ann Smith-"), words("Jones", y=586)])) == "Ann Smith-Jones\f"
+@pytest.mark.parametrize(
+    ("first", "second", "text"),
+    [
+        ("Ann Smith-", "Jones", "Ann Smith-Jones"),
+        ("on 30 Septem-", "ber 2028", "on 30 September 2028"),
+        ("a third party, or third-", "party", "a third party, or third-party"),
+        ("ann@brixa-", "group.com", "ann@brixa-group.com"),
+        ("Paid 12 -", "none", "Paid 12 -\nnone"),
+    ],
+)
+def test_a_word_broken_at_the_end_of_a_line(first, second, text):
+    document = made_files.read(pdf([words(first), words(second, y=586)]))
+    assert document.text == f"{text}\f"
+    assert len(document.boxes(0, len(text))) == 2
+
+
+def test_values_stored_after_their_labels_stand_beside_them():
+    cells = [("Tax", 72, 600), ("Total", 72, 586), ("17.92", 400, 600), ("241.92", 394, 586)]
+    margin = words("Printed by Brixa", 30, 560, angle=90)
+    assert read(pdf([margin, *(words(*cell) for cell in cells)])) == (
+        "Tax\t17.92\nTotal\t241.92\nPrinted by Brixa\f"
+    )
 
 
 @pytest.mark.parametrize(
-    "page",
+    ("rotate", "matrix"),
     [
-        [picture()],
-        [picture(), words("Page 2 of 2", y=30)],
-        [picture(), words(f"Case 1:26-cv-00417 Document 12 {SENTENCE}", y=820)],
-        [picture(), words("CONFIDENTIAL")],
-        [picture(200, 400, 150, 300)],
-        [picture(y=n * 84, height=84) for n in range(10)],
-        [enclosed],
-        [outlines],
+        (0, "1 0 0 1 150 650"),
+        (90, "0 1 -1 0 150 150"),
+        (180, "-1 0 0 -1 450 150"),
+        (270, "0 -1 1 0 450 650"),
     ],
 )
-def test_a_scanned_page_is_named(page):
-    with pytest.raises(DataError, match=r"page 2 of 2 is scanned.*OCR"):
-        read(pdf([words()], page))
-
-
-def test_scanned_pages_are_named_in_runs():
-    scan = [picture()]
-    with pytest.raises(DataError, match="pages 1-3, 5 of 5 are scanned"):
-        read(pdf(scan, scan, scan, [words()], scan))
-    with pytest.raises(DataError, match="page 1 of 1 is scanned"):
-        read(pdf([picture(text="")]))
+def test_boxes_and_form_values_on_a_turned_and_cropped_page(rotate, matrix):
+    a, b, c, d, x, y = map(int, matrix.split())
+    fields = b"".join(
+        b"<</Subtype/Widget/T(f)/V(%s)/Rect[%d %d %d %d]>>"
+        % (
+            value,
+            x + 60 * a + low * c,
+            y + 60 * b + low * d,
+            x + 200 * a + (low + 16) * c,
+            y + 200 * b + (low + 16) * d,
+        )
+        for value, low in ((b"Ann", -4), (b"Oslo", -34))
+    )
+    content = b"BT /F1 10 Tf %s Tm (Name) Tj 0 -30 Td (City) Tj ET" % matrix.encode()
+    page = b"/Rotate %d/CropBox[50 50 550 750]/Annots[%s]" % (rotate, fields)
+    document = made_files.read(by_hand(content, page))
+    assert document.text == "Name\tAnn\nCity\tOslo\f"
+    (box,), (across, down) = document.boxes(0, 4), (700, 500) if rotate % 180 else (500, 700)
+    points = box.left * across, box.top * down, box.right * across, box.bottom * down
+    assert points == pytest.approx((100, 91, 127, 102), abs=2)
 
 
 @pytest.mark.parametrize(
-    ("page", "text"),
+    ("base", "mark", "note", "text"),
     [
-        ([picture(40, 720, 200, 100), words("Total 9.00", y=780)], "Total 9.00"),
-        ([picture(150, 300, 300, 300), words("Annual report")], "Annual report"),
-        ([picture(), words()], SENTENCE),
-        ([picture(text=""), words("Total 9.00")], "Total 9.00"),
-        ([picture(), words("Signed", mode=3)], "Signed"),
-        ([picture(text="")], ""),
-        ([words("2", y=30)], "2"),
+        ("Fee $450", "2", "", "Fee $450 [2]."),
+        ("Fee $34", "95", "", "Fee $34.95."),
+        ("Fee $34", "12", "12", "Fee $34 [12].\n[12] Net"),
+        ("Area 80 m", "2", "", "Area 80 m²."),
+        ("On the 1", "st", "", "On the 1st."),
     ],
 )
-def test_logos_backgrounds_ocr_and_blank_sides_are_no_scans(page, text):
-    assert read(pdf([words()], page)) == f"{SENTENCE}\f{text}\f"
+def test_raised_figures(base, mark, note, text):
+    x = 72 + width(base)
+    page = [words(base), words(mark, x, 604, 8), words(".", x + width(mark, 8))]
+    page += [words(note, 72, 104, 7), words("Net", 82, 100)] * bool(note)
+    assert read(pdf(page)) == f"{text}\f"
+
+
+def test_struck_words_go_but_underlines_and_rules_strike_nothing():
+    def lines(canvas):
+        canvas.line(72 + width("In "), 603.5, 72 + width("In 30 days"), 603.5)
+        canvas.line(72, 578, 72 + width("Underlined"), 578)
+        canvas.line(20, 563.5, 500, 563.5)
+
+    page = [words("In 30 days 90 days"), words("Underlined", y=580), words("Ruled", y=560), lines]
+    assert read(pdf(page)).split() == ["In", "90", "days", "Underlined", "Ruled"]
+    strike = b"/Annots[<</Subtype/StrikeOut/Rect[71 597 86 611]>>]"
+    assert read(by_hand(b"BT /F1 12 Tf 72 600 Td (30 90) Tj ET", strike)) == "90\f"
+
+
+def test_accents_stored_apart_join_their_letters():
+    content = rb"[(18 f)-110(\302)443(evrier, M)-110(\310)443(uller d\302Arc)]"
+    assert (
+        read(by_hand(b"BT /F1 12 Tf 72 600 Td %s TJ ET" % content)) == "18 février, Müller d´Arc\f"
+    )
+
+
+def test_a_stamp_is_read():
+    drawing = b"BT /F1 14 Tf 4 4 Td (PAID 3 May) Tj ET"
+    stamp = (
+        b"6 0 obj <</Subtype/Form/BBox[0 0 100 20]/Resources 5 0 R/Length %d>> "
+        b"stream\n%s\nendstream endobj" % (len(drawing), drawing)
+    )
+    page = b"/Annots[<</Subtype/Stamp/Rect[300 300 400 320]/AP<</N 6 0 R>>>>]"
+    assert (
+        read(by_hand(b"BT /F1 12 Tf 72 600 Td (Bill) Tj ET", page, stamp)) == "Bill\nPAID 3 May\f"
+    )
+
+
+def test_a_quote_from_the_stored_order_is_found_again():
+    page = [words("Oak 19.90"), words("Total", y=580), words("19.90", 300, 580)]
+    document = made_files.read(pdf(page, [words("19.90 by Septem-"), words("ber", y=586)]))
+    assert document.find("Total\n19.90") == place(document, "Total\t19.90")
+    assert document.find("Septem-ber") == place(document, "September")
+    assert [document.find("19.90", 14), document.find("19.90", page=2)] == [(16, 21), (22, 27)]
+    assert document.find("91.90") is None
+
+
+def test_only_a_page_that_exists_is_drawn(tmp_path):
+    (path := tmp_path / "a.pdf").write_bytes(pdf([words()]))
+    with pytest.raises(DataError, match="no page 2"):
+        draw_page(path, 2)
 
 
 def test_what_is_filled_in_follows_its_label():
@@ -147,26 +198,24 @@ def test_a_damaged_page_is_refused_and_not_cut():
         read(data[:hole] + bytes(9) + data[hole + 9 :])
 
 
-def test_a_font_without_letters_is_refused():
-    glyphs = b"BT /F1 12 Tf 72 600 Td <" + b"0003001400150016" * 10 + b"> Tj ET"
-    data = b"""%%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F1<</Type/Font/Subtype/Type0
-/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2/BaseFont/A>>]>>>>>>>> endobj
-4 0 obj <</Length %d>> stream\n%s\nendstream endobj
-trailer <</Root 1 0 R>>""" % (len(glyphs), glyphs)
-    with pytest.raises(DataError, match=r"page 1 of 1 is set in a font.*OCR"):
-        read(data)
+def test_a_stream_cut_short_is_refused_but_a_bad_checksum_is_not():
+    def page(stream):
+        return by_hand(stream, about=b"/Filter/FlateDecode")
+
+    packed = zlib.compress(b"BT /F1 12 Tf 72 600 Td (%s) Tj ET" % SENTENCE.encode())
+    with pytest.raises(DataError, match="damaged"):
+        read(page(packed[:-20]))
+    for checksum, doubts in (b"", 0), (bytes(4), 0), (packed[-4:-1] + b"!", 0), (b"oops", 1):
+        document = made_files.read(page(packed[:-4] + checksum))
+        assert (document.text, len(document.unread)) == (f"{SENTENCE}\f", doubts)
 
 
-def test_an_attached_file_is_reported(caplog):
+def test_an_attached_file_is_unread():
     document, saved = pdfium.PdfDocument(pdf([words()])), io.BytesIO()
     document.new_attachment("lines.xml").set_data(b"<a/>")
     document.save(saved)
     document.close()
-    assert read(saved.getvalue()) == f"{SENTENCE}\f"
-    assert "'lines.xml' was not read" in caplog.text
+    assert made_files.read(saved.getvalue()).unread == ("attachment lines.xml",)
 
 
 @pytest.mark.parametrize(("limit", "unit"), [("PAGES", "pages"), ("UNPACKED_PDF", "bytes unp")])

@@ -85,8 +85,8 @@ def test_the_format_comes_from_the_name_or_else_the_content(name, content, text)
     ("name", "content", "message"),
     [
         ("a.DOC", b"x", "does not read .DOC files. Save it as DOCX"),
-        ("a.jpg", b"x", "Run OCR"),
-        ("a", b"\x89PNG\r\n", "an image"),
+        ("a.heic", b"x", "Save it as JPEG"),
+        ("a", b"\x89PNG\r\n", "not a picture, or it is damaged"),
         ("a.txt", b"{\\rtf1 x}", "an RTF file"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "old Office file"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
@@ -103,11 +103,17 @@ def test_other_files_are_refused_with_the_remedy(tmp_path, monkeypatch, name, co
         read_document(tmp_path / name)
 
 
+def test_a_fault_in_a_reader_is_that_file_s_error_alone(monkeypatch):
+    monkeypatch.setattr("genie.documents.html.shown", lambda *_: [][0])
+    with pytest.raises(DataError, match=r"odd.html: cannot read it \(IndexError"):
+        read_stream(io.BytesIO(b"<p>odd"), "odd.html")
+
+
 def test_plain_text_loads_no_reader():
     assert {".txt", ".md", ".pdf", ".docx", ".html", ".eml"} <= set(SUFFIXES)
     code = (
         "import sys; from genie.documents.reading import read_stream;"
         "print(read_stream(sys.stdin.buffer, 'a').text,"
-        "*{'lxml', 'pypdfium2', 'chardet'} & {*sys.modules})"
+        "*{'lxml', 'pypdfium2', 'chardet', 'PIL', 'rapidocr'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], input=b"words").strip() == b"words"
