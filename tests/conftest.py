@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 import genie
 from genie.models.folder import Trained
 from genie.models.protocol import Answer, record
-from genie.models.t5.checkpoint import network_from
+from genie.models.t5.checkpoint import filled, renamed
 from genie.normalize import Conventions
 from genie.text.vocabulary import Vocabulary
 
@@ -52,7 +52,9 @@ def tiny_transformer(kind, vocabulary_size, **changes):
 
 
 def from_transformers(model):
-    return network_from(model.config.to_dict(), model.state_dict())
+    return filled(
+        *renamed(model.config.to_dict(), {k: w.clone for k, w in model.state_dict().items()})
+    )
 
 
 def save_checkpoint(folder, kind, extra=""):

@@ -33,14 +33,13 @@ def of_model(name: str | None) -> str:
     """By content, so a copy is the same model. Call it after loading, which fills the cache."""
     from huggingface_hub import try_to_load_from_cache
 
-    from genie.models.adapter import ADAPTER, CALIBRATION
-    from genie.models.loading import is_default
+    from genie.models.loading import DEFAULT, PACKAGED
     from genie.models.manifest import MANIFEST
 
     contents: list[object]
-    if not name or is_default(name):
-        contents = [file_hash(ADAPTER), file_hash(CALIBRATION)]
-    elif (Path(name) / MANIFEST).is_file():  # it holds the checksums that loading has verified
+    if not name or (not Path(name).is_dir() and (PACKAGED / name).is_dir()):
+        name = str(PACKAGED / (name or DEFAULT))
+    if (Path(name) / MANIFEST).is_file():  # it holds the checksums that loading has verified
         contents = [file_hash(Path(name) / MANIFEST)]
     elif Path(name).is_dir():
         files = [file for file in sorted(Path(name).iterdir()) if file.suffix in _MODEL_FILES]

@@ -62,11 +62,9 @@ def _is_summarizer(source: Any, data: Data, text_column: str | None) -> bool:
     if not folder.is_dir():
         if SUMMARY not in columns_of(data, text_column):
             return False
-        from genie.models.loading import is_default, locate
+        from genie.models.loading import locate
 
         name = source if isinstance(source, str) else folder
-        if is_default(name):
-            return False
         folder = locate(name)
     return _architecture(folder) in SUMMARISERS
 

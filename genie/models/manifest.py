@@ -1,9 +1,7 @@
 """The files of a model folder: written whole or not at all, and checked when they are read."""
 
 import json
-import os
 import shutil
-import tempfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -13,21 +11,26 @@ import pydantic
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
-from torch import nn
+from torch import Tensor, nn
 
 from genie.architectures import Architecture, RankerKind
 from genie.confidence.calibration import Calibration
 from genie.confidence.nli import NliConfig
 from genie.errors import ModelError
+from genie.files import atomic
+from genie.models.t5.checkpoint import Base
 from genie.schema import FieldSpec
 from genie.selection.selector import Cut
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST, CARD = "genie.json", "README.md"
+# The name of the checksum of the fields' order, by which weights are tied to names.
+FIELDS = "fields"
 # A part's weights and tokenizer.
 Names = tuple[str, str]
-Parts = dict[Names, tuple[nn.Module, Tokenizer | None]]
+Parts = dict[Names, tuple[nn.Module | dict[str, Tensor], Tokenizer | None]]
 MODEL: Names = ("model.safetensors", "tokenizer.json")
+ADAPTER: Names = ("adapter.safetensors", MODEL[1])
 SELECTOR: Names = ("selector.safetensors", "selector-tokenizer.json")
 # It reads with the model's own tokenizer.
 VERIFIER: Names = ("verifier.safetensors", MODEL[1])
@@ -48,12 +51,16 @@ class StoredSelector(pydantic.BaseModel, extra="forbid"):
 
 
 class Manifest(pydantic.BaseModel, extra="forbid"):
-    """Each version only adds: 2 has selectors, house styles and summarisers, and 3 NLI models,
-    calibrations and verifiers."""
+    """Each version only adds: 2 has selectors, house styles and summarisers, 3 NLI models,
+    calibrations and verifiers, and 4 records and adapters.
 
-    format_version: Literal[1, 2, 3] = 3
+    base: the checkpoint to which the folder's weights are an adapter, and whose tokenizer it uses.
+    """
+
+    format_version: Literal[1, 2, 3, 4] = 4
     architecture: Architecture
     settings: dict[str, Any]
+    base: Base | None = None
     fields: list[FieldSpec] = []
     fixed: bool = False
     selector: StoredSelector | None = None
@@ -71,33 +78,29 @@ def write(
     card: str,
 ) -> None:
     """A folder that holds anything is never replaced."""
-    folder = folder.resolve()
-    scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
     try:
-        draft = scratch / "model"
-        draft.mkdir()
-        for (weights, vocabulary), (network, tokenizer) in parts.items():
-            tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
-            save_file(tensors, draft / weights)
-            if tokenizer:
-                tokenizer.save(str(draft / vocabulary), pretty=False)
-        manifest.checksums = {file.name: _checksum(file) for file in sorted(draft.iterdir())}
-        content = manifest.model_dump_json(indent=1, exclude={"fields": {"__all__": {"retyped"}}})
-        (draft / MANIFEST).write_text(content, encoding="utf-8")
-        (draft / CARD).write_text(card, encoding="utf-8")
-        for file in draft.iterdir():
-            shutil.copymode(draft / MANIFEST, file)
-            with file.open("rb+") as written:
-                os.fsync(written.fileno())
-        if folder.exists():
-            folder.rmdir()
-        draft.rename(folder)
-    except SafetensorError as error:
+        with atomic(folder) as draft:
+            draft.mkdir()
+            for (weights, vocabulary), (network, tokenizer) in parts.items():
+                tensors = network if isinstance(network, dict) else network.state_dict()
+                save_file(
+                    {name: one.contiguous() for name, one in tensors.items()}, draft / weights
+                )
+                if tokenizer:
+                    (draft / vocabulary).write_text(tokenizer.to_str(), encoding="utf-8")
+            manifest.checksums = {file.name: _checksum(file) for file in sorted(draft.iterdir())}
+            manifest.checksums[FIELDS] = _order(manifest)
+            asked = {"fields": {"__all__": {"retyped"}}}
+            (draft / MANIFEST).write_text(
+                manifest.model_dump_json(indent=1, exclude=asked), "utf-8"
+            )
+            (draft / CARD).write_text(card, encoding="utf-8")
+            for file in draft.iterdir():
+                shutil.copymode(draft / MANIFEST, file)
+    except (OSError, SafetensorError) as error:
         raise ModelError(
             f"cannot write {folder}: {error}. Free some space, and try again."
         ) from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -109,11 +112,22 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder}: this model has format version {version}, and this Genie reads up to "
                 f"{FORMAT_VERSION}. Upgrade Genie."
             )
-        return Manifest.model_validate(content)
+        manifest = Manifest.model_validate(content)
     except FileNotFoundError as error:
         raise damaged(folder, f"{MANIFEST} is missing") from error
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder, f"{MANIFEST} cannot be read") from error
+    if manifest.checksums.get(FIELDS, _order(manifest)) != _order(manifest):
+        raise damaged(folder, f"the fields in {MANIFEST} were renamed, removed or reordered")
+    return manifest
+
+
+def checked(folder: Path, manifest: Manifest, name: str) -> str:
+    if not (folder / name).is_file():
+        raise damaged(folder, f"{name} is missing")
+    if _checksum(folder / name) != manifest.checksums.get(name):
+        raise damaged(folder, f"{name} is not the file that was saved")
+    return str(folder / name)
 
 
 def read_part(
@@ -123,17 +137,9 @@ def read_part(
     build: Callable[[Callable[[], Tokenizer]], Part],
 ) -> Part:
     """build: makes the part with no weights yet, given a way to read its tokenizer."""
-
-    def checked(name: str) -> str:
-        if not (folder / name).is_file():
-            raise damaged(folder, f"{name} is missing")
-        if _checksum(folder / name) != manifest.checksums.get(name):
-            raise damaged(folder, f"{name} is not the file that was saved")
-        return str(folder / name)
-
-    weights = checked(names[0])
+    weights = checked(folder, manifest, names[0])
     try:
-        part = build(lambda: Tokenizer.from_file(checked(names[1])))
+        part = build(lambda: Tokenizer.from_file(checked(folder, manifest, names[1])))
         part.network.load_state_dict(load_file(weights), strict=True, assign=True)
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise damaged(folder, f"the settings in {MANIFEST} do not fit the weights") from error
@@ -145,6 +151,11 @@ def damaged(folder: Path, problem: str) -> ModelError:
     return ModelError(
         f"{folder}: not a whole Genie model: {problem}. Copy the folder again, or train it again."
     )
+
+
+def _order(manifest: Manifest) -> int:
+    names = [one.field.name for spec in manifest.fields for one in (spec, *spec.columns)]
+    return zlib.crc32(json.dumps(names).encode())
 
 
 def _checksum(file: Path) -> int:

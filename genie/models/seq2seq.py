@@ -12,9 +12,11 @@ import torch
 from genie.architectures import Layout
 from genie.decoding.grammar import Grammar, Item
 from genie.decoding.hypothesis import Hypothesis
+from genie.decoding.protocol import Decodable
 from genie.decoding.quotes import Quotes
 from genie.decoding.records import RecordGrammar, records_of
 from genie.decoding.search import Decoded, Job, decode
+from genie.errors import ModelError
 from genie.models.batching import batches
 from genie.models.frames import Frames
 from genie.models.protocol import Answer, Query, Target, record
@@ -87,7 +89,7 @@ class Seq2SeqExtractor:
 
         @torch.inference_mode()
         def run(batch: Sequence[int]) -> dict[int, list[Answer]]:
-            found = decode(network, [asked[index][1] for index in batch], noise, attention)
+            found = _decoded(network, [asked[index][1] for index in batch], noise, attention)
             pairs = zip(batch, found, strict=True)
             return {index: self.read(*asked[index], one, attention) for index, one in pairs}
 
@@ -162,6 +164,21 @@ class Seq2SeqExtractor:
             self.vocabulary.decode(tokens),
             spelling.seen(self.vocabulary, passage.text, words),
         )
+
+
+def _decoded(
+    network: Decodable, jobs: Sequence[Job], noise: float, attention: bool
+) -> list[Decoded]:
+    """A batch that an accelerator has no memory for is halved."""
+    try:
+        return decode(network, jobs, noise, attention)
+    except torch.OutOfMemoryError:
+        if len(jobs) == 1:
+            raise ModelError(
+                "the GPU is out of memory. Free some, or use the device cpu."
+            ) from None
+    halves = jobs[: len(jobs) // 2], jobs[len(jobs) // 2 :]
+    return [one for half in halves for one in _decoded(network, half, noise, attention)]
 
 
 def _listed(passage: Passage, quote: Span) -> list[Span]:

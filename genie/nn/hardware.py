@@ -9,18 +9,23 @@ from genie.errors import OptionError
 
 
 def choose_device(name: str | None = None) -> torch.device:
+    """CUDA where it works. MPS has never been measured, so it is used only if it is named."""
     if name is None:
-        if torch.cuda.is_available():
-            return torch.device("cuda")
-        return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device)
-    except (RuntimeError, AssertionError, ImportError) as error:
+        return torch.device("cuda" if torch.cuda.is_available() and _works("cuda") else "cpu")
+    if not _works(name):
         raise OptionError(
             f'the device "{name}" cannot be used here. Name cpu, cuda or mps, or leave it out.'
-        ) from error
-    return device
+        )
+    return torch.device(name)
+
+
+def _works(name: str) -> bool:
+    """Torch calls a card available even if it has no kernels for it, so try a product."""
+    try:
+        ones = torch.ones(2, 2, device=name)
+        return (ones @ ones).sum().item() == 8
+    except (RuntimeError, AssertionError, ImportError):
+        return False
 
 
 def has_bf16(device: torch.device) -> bool:

@@ -1,67 +1,51 @@
-"""Published checkpoints, from the Hugging Face Hub or a folder. Only safetensors are read."""
+"""Published checkpoints that transformers runs. It is given a local folder, never a Hub id."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
 from genie.errors import ModelError
+from genie.nn.hub import find, find_any
 
-Loaded = TypeVar("Loaded")
-
-
-def fetch(name: str, load: Callable[[bool], Loaded]) -> Loaded:
-    """Call `load(local_only)`, so that a cached model needs no network, and explain a failure."""
-    try:
-        try:
-            return load(True)
-        except OSError:
-            if Path(name).is_dir():
-                raise
-            return load(False)
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        if Path(name).is_dir():
-            reason = str(error).splitlines()[0]
-            raise ModelError(f"{name}: this checkpoint cannot be loaded. {reason}") from error
-        raise ModelError(
-            f'cannot get the model "{name}": it is not a folder, it is not in the cache, and '
-            "huggingface.co is out of reach or does not offer it as safetensors. Check the name "
-            "and connect once, or copy the model here and give its folder."
-        ) from error
+_LOCAL = {"local_files_only": True, "trust_remote_code": False}
+_VOCABULARIES = ("tokenizer.json", "spiece.model", "sentencepiece.bpe.model", "vocab.txt")
 
 
-def load_tokenizer(name: str, local_only: bool) -> Any:
+def load_tokenizer(name: str, revision: str | None = None) -> Any:
     from transformers import AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(
-        name, local_files_only=local_only, trust_remote_code=False
+    find_any(name, "tokenizer_config.json", revision=revision)
+    return AutoTokenizer.from_pretrained(
+        find(name, *_VOCABULARIES, revision=revision).parent, **_LOCAL
     )
-    # Where its files are missing, transformers makes up an empty tokenizer.
-    if len(tokenizer) - len(tokenizer.all_special_ids) < 10:
-        raise OSError("It has no tokenizer files.")
-    return tokenizer
 
 
 def load_transformer(name: str, auto_class: str) -> tuple[Any, Any]:
-    """A transformers model and its fast tokenizer."""
+    """A transformers model and its fast tokenizer. Only safetensors are read."""
     import transformers
 
-    def load(local_only: bool) -> tuple[Any, Any]:
-        options = {"local_files_only": local_only, "trust_remote_code": False}
-        tokenizer = load_tokenizer(name, local_only)
-        model, report = getattr(transformers, auto_class).from_pretrained(
-            name, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
-        )
-        if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
-            raise ModelError(f'{name}: the checkpoint lacks weights such as "{missing[0]}".')
-        return model, tokenizer
-
-    with _quiet_transformers():
-        return fetch(name, load)
+    folder = find(name, "config.json").parent
+    find(name, "model.safetensors")
+    try:
+        with _quiet_transformers():
+            tokenizer = load_tokenizer(name)
+            model, report = getattr(transformers, auto_class).from_pretrained(
+                folder,
+                use_safetensors=True,
+                dtype=torch.float32,
+                output_loading_info=True,
+                **_LOCAL,
+            )
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        reason = str(error).split("\n")[0]
+        raise ModelError(f"{name}: this checkpoint cannot be loaded. {reason}") from error
+    if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
+        raise ModelError(f'{name}: the checkpoint lacks weights such as "{missing[0]}".')
+    return model, tokenizer
 
 
 def load_encoder(name: str) -> tuple[Any, Tokenizer]:

@@ -17,9 +17,8 @@ from genie.models.t5 import lora
 from genie.models.t5.checkpoint import load_t5
 from genie.nn.hardware import autocast, has_bf16
 from genie.text.vocabulary import Vocabulary
-from training.default.mixture import Mixture
+from training.default.mixture import WINDOW, Mixture
 
-WINDOW = 1280
 # With these ranks, flan-t5-large's adapter takes 26 MB.
 ENCODER_RANK, DECODER_RANK = 16, 12
 BATCH_TOKENS, WARM_UP_STEPS = 1600, 15
@@ -53,7 +52,11 @@ class Training:
         layers = self.network.shape.encoder_layers
         upper = "|".join(map(str, range(layers // 3, layers)))
         ranks = {rf"encoder\.({upper})\.": ENCODER_RANK, "decoder": DECODER_RANK}
-        lora.add_adapter(self.network, ranks, torch.bfloat16 if has_bf16(CPU) else torch.float32)
+        dtype = torch.bfloat16 if has_bf16(CPU) else torch.float32
+        if args.start:
+            lora.attach(self.network, load_file(args.start), dtype)
+        else:
+            lora.add_adapter(self.network, ranks, dtype)
         self.weights = {n: w for n, w in self.network.named_parameters() if w.requires_grad}
         self.optimizer = torch.optim.AdamW(
             self.weights.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
@@ -62,7 +65,6 @@ class Training:
         if self.checkpoint.exists():
             self._resume()
         elif args.start:
-            lora.set_adapter(self.network, load_file(args.start))
             self._read_progress(args.start)
 
     def run(self) -> None:

@@ -17,6 +17,8 @@ from training.markup import written
 from training.public import contracts, prose, queries, records, tables
 from training.samples import Sample, Slot
 
+WINDOW = 1280
+
 
 class Source(NamedTuple):
     """share: of the tokens. folder: within the corpora."""

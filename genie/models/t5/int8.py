@@ -1,4 +1,4 @@
-"""Linear layers in 8-bit integers, on FBGEMM. The weights are made on loading and never stored.
+"""Linear layers in 8-bit integers, on FBGEMM. A model folder never holds such weights.
 
 Each token has its own scale and integer sums are exact, so a token's result is the same, to the
 bit, in any batch. Torch's other int8 kernels, oneDNN's, pack the weights anew at every call on a
@@ -36,13 +36,10 @@ def fits(inputs: int) -> bool:
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, weight: Tensor) -> None:
-        """weight: (outputs, inputs)."""
+    def __init__(self, whole: Tensor, scales: Tensor) -> None:
+        """As `quantise` gives them."""
         super().__init__()
-        # A few rows at a time stay in the processor's cache, and ask the system for no memory.
-        parts = zip(*map(_quantised, weight.detach().split(128)), strict=True)
-        whole, scales = map(torch.cat, parts)
-        zeros = torch.zeros(len(weight), dtype=torch.int64)
+        zeros = torch.zeros(len(whole), dtype=torch.int64)
         # Torch means to drop its quantised tensors. `has_int8` then says no, and fp32 takes over.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*quantized tensor creation functions")
@@ -57,8 +54,14 @@ class Int8Linear(nn.Module):
         return self.product(rotated.div_(scales), 1.0, INPUT_ZERO, self.packed).mul_(scales)
 
 
+def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows of (outputs, inputs) in whole numbers, and the scale of each."""
+    # A few rows at a time stay in the processor's cache, and ask the system for no memory.
+    whole, scales = zip(*map(_quantised, weight.detach().split(128)), strict=True)
+    return torch.cat(whole), torch.cat(scales)
+
+
 def _quantised(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """The rows in whole numbers, and the scale of each."""
     rotated, scales = _rotated(weight, WEIGHT_RANGE)
     return rotated.div_(scales).round_().to(torch.int8), scales[:, 0]
 

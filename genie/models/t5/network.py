@@ -51,14 +51,16 @@ class Sublayer(nn.Module):
             return [getattr(self, name)(states) for name in self.together]
         return self.joined(states).chunk(len(self.together), 1)
 
-    def freeze(self, linear: Callable[[Tensor], nn.Module]) -> None:
-        """Make each layer anew from its weights, for inference only."""
-        weights = {n: m.weight for n, m in self.named_children() if isinstance(m, nn.Linear)}
-        for name in weights:
-            delattr(self, name)
-        self.joined = linear(torch.cat([weights.pop(name) for name in self.together]))
-        for name, weight in weights.items():
-            setattr(self, name, linear(weight))
+    def frozen_layers(self) -> dict[str, tuple[str, ...]]:
+        """Each layer that inference has, and the layers whose weights it joins."""
+        names = (name for name, one in self.named_children() if isinstance(one, nn.Linear))
+        return {"joined": self.together} | {n: (n,) for n in names if n not in self.together}
+
+    def freeze(self, make: Callable[[str], nn.Module]) -> None:
+        for name, parts in self.frozen_layers().items():
+            for part in parts:
+                delattr(self, part)
+            setattr(self, name, make(name))
 
 
 class Attention(Sublayer):

@@ -3,24 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby, islice
 from typing import Self
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from genie.architectures import Dtype
 from genie.decoding.protocol import Feed, Scores
-from genie.errors import OptionError
 from genie.models.batching import BATCH_TOKENS
 from genie.models.sequences import Pair, Pairs, regroup
 from genie.models.t5.attention import QUERY_STEP, Memory, PaddedMemory, SeparateMemory, padding_bias
-from genie.models.t5.int8 import Int8Linear, fits, has_int8
-from genie.models.t5.network import T5, Past, Sublayer, T5Config
-from genie.nn.hardware import autocast, device_of, has_bf16
+from genie.models.t5.int8 import Int8Linear, quantise
+from genie.models.t5.network import T5, Past, T5Config
+from genie.nn.hardware import autocast, device_of
 from genie.nn.padding import Ragged
 
 # On a CPU, an input is encoded beside those whose lengths round up to the same multiple of this.
@@ -84,36 +82,13 @@ class T5Network(T5):
             loss = loss + PLACE_WEIGHT * _place_loss(looks[scored], pairs)
         return loss / len(wanted)
 
-    def freeze(self, dtype: Dtype | None) -> None:
-        """Join and convert the linear layers for inference. It can then not be trained or saved."""
-        device, shape = device_of(self), self.shape
-        widths = shape.width, shape.feed_forward, shape.heads * shape.head_width
-        fits_int8 = has_int8(device) and all(map(fits, widths))
-        if dtype is None:
-            dtype = (
-                "int8" if fits_int8 and self.is_heavy else "bf16" if has_bf16(device) else "fp32"
-            )
-        elif dtype == "int8" and not fits_int8:
-            raise OptionError("int8 needs an x86 CPU with AVX2, and wide layers. Leave it out.")
-        self.int8, self.bf16 = dtype == "int8", dtype == "bf16"
-        # Padding changes the order of attention's sums. Rounding to int8 would make that last bit
-        # a real difference, so it is kept far below the last bit of fp32.
-        self.own_attention_dtype = torch.float64 if self.int8 else None
-        plain = partial(_linear, dtype=torch.bfloat16 if self.bf16 else torch.float32)
-        for sublayer in [module for module in self.modules() if isinstance(module, Sublayer)]:
-            sublayer.freeze(Int8Linear if self.int8 else plain)
-        if self.int8:
-            # While any weight is a view of the checkpoint, the whole file stays in memory.
-            for weight in self.parameters():
-                weight.data = weight.data.clone()
-
     def all_logits(self, states: Tensor) -> Tensor:
         return self._int8_head(states) if self.int8 else states @ self.output_table.T
 
     @cached_property
     def _int8_head(self) -> Callable[[Tensor], Tensor]:
         """Only a model that spells ever scores the whole vocabulary."""
-        return Int8Linear(self.output_table).forward
+        return Int8Linear(*quantise(self.output_table)).forward
 
     def read(self, inputs: Sequence[Sequence[int]]) -> PaddedMemory:
         ragged = Ragged([len(ids) for ids in inputs], device_of(self))
@@ -225,12 +200,6 @@ def _pack(
             fed += own
         lengths.append(len(fed) - first)
     return torch.tensor(fed, device=device), Ragged(lengths, device, QUERY_STEP), places
-
-
-def _linear(weight: Tensor, dtype: torch.dtype) -> nn.Linear:
-    layer = nn.Linear(weight.shape[1], len(weight), bias=False, device="meta")
-    layer.weight = nn.Parameter(weight.to(dtype), requires_grad=False)
-    return layer
 
 
 def _place_loss(looks: Tensor, pairs: Sequence[Pair]) -> Tensor:
