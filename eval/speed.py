@@ -12,7 +12,6 @@ from eval.peers import Call, CTranslate, Generate, by_field, records
 from eval.timing import medians, seconds
 from genie import Extractor, Field
 from genie.data import read_rows
-from genie.models.adapter import BASE
 from genie.models.prompts import question
 from genie.models.t5.checkpoint import load_t5
 from genie.models.t5.int8 import Int8Linear
@@ -41,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for the peers' converted models")
     parser.add_argument("--model", help="a fine-tuned T5; with none, single calls to the default")
-    parser.add_argument("--base", default=BASE, help="the checkpoint of the model's size")
+    parser.add_argument("--base", default="google/flan-t5-base", help="the checkpoint of the model's size")
     parser.add_argument("--data", help="labelled rows")
     parser.add_argument("--rows", type=int, default=48)
     parser.add_argument("--repeats", type=int, default=3)

@@ -16,6 +16,7 @@ FOLDER = Path(__file__).parent / "written"
 # A text of at least this many characters counts as a full page.
 FULL_PAGE = 1000
 
+_PARTS = {0: "test", 10: "dev"}
 _HEADING = re.compile(r"^=== (.+?) *\| *(\w+) *\n", re.MULTILINE)
 _MARK = re.compile(r"\{\{([\w.,-]+)\|((?:(?!\{\{).)+?)\}\}", re.DOTALL)
 _ENTRY = re.compile(
@@ -26,10 +27,12 @@ _CHOICE = re.compile(r"(?P<names>.+?) *\[(?P<choices>[^\[\]]+)\] *=> *(?P<chosen
 _CELL = re.compile(r"(.+)\.(\d+)\.(.+)")
 
 
-def written(held_out: bool, folder: Path = FOLDER) -> list[Sample]:
-    """A tenth of the documents is held out, by a hash of the text."""
-    samples = (parse(*part) for file in sorted(folder.glob("*.txt")) for part in parts(file))
-    return [one for one in samples if (zlib.crc32(one.text.encode()) % 10 == 0) == held_out]
+def written(part: str, folder: Path = FOLDER) -> list[Sample]:
+    """part: train, dev or test. By a hash of its text, a tenth is held out: half of it each."""
+    samples = (parse(*own) for file in sorted(folder.glob("*.txt")) for own in parts(file))
+    return [
+        one for one in samples if _PARTS.get(zlib.crc32(one.text.encode()) % 20, "train") == part
+    ]
 
 
 def parts(file: Path) -> Iterator[tuple[str, str, str]]:

@@ -28,7 +28,7 @@ def verify(verifier: ValueVerifier, found: Sequence[Predictions]) -> list[Predic
 
 
 def to_result(found: Predictions, calibration: Calibration | None) -> Result:
-    document, task = found.request
+    document, task, _ = found.request
     specs, threshold = task.specs, task.threshold
     evidence: dict[str, list[Any]] = {name: [] for name in specs}
     absent, doubted = {}, {}

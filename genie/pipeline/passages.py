@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from genie.documents.reading import chunks
 from genie.models.folder import Trained
 from genie.models.protocol import Answer, Model, Query
 from genie.normalize import Normaliser
@@ -21,6 +22,7 @@ SURE = 0.9
 # one page, such as a total carried forward, may yet be bettered on the next.
 FEW_PASSAGES = 4
 CANDIDATES = 5
+PAUSE_TOKENS = 2000
 # No vocabulary packs more characters than this into a token, over a whole window.
 _CHARACTERS_A_TOKEN = 8
 
@@ -173,9 +175,14 @@ def search(model: Model, searches: Sequence[Search], attention: bool) -> None:
     """Take several documents to their end together, so that their passages share batches."""
 
     def take(work: Sequence[tuple[Search, Step]]) -> None:
-        answered = model.answer([step.query for _, step in work], attention)
-        for (one, step), by_field in zip(work, answered, strict=True):
-            one.note(step, by_field)
+        pauses = dict.fromkeys(pause for one, _ in work if (pause := one.request.pause))
+        groups = chunks(work, lambda pair: len(pair[1].query.passage.ids), PAUSE_TOKENS)
+        for group in filter(None, groups if pauses else [work]):
+            answered = model.answer([step.query for _, step in group], attention)
+            for (one, step), by_field in zip(group, answered, strict=True):
+                one.note(step, by_field)
+            for pause in pauses:
+                pause()
 
     while work := [(one, step) for one in searches for step in one.next_steps()]:
         take(work)

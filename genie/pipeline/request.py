@@ -1,6 +1,6 @@
 """Match what a caller asks for, fields and a precision, with what a model has learnt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -31,8 +31,11 @@ class Task:
 
 
 class Request(NamedTuple):
+    """pause: called between groups of passages. It may do other work, or raise to give up."""
+
     document: Document
     task: Task
+    pause: Callable[[], None] | None = None
 
     @property
     def text(self) -> str:

@@ -8,8 +8,6 @@ import torch
 from torch import nn
 
 from genie.confidence.nli import BATCH
-from genie.models.adapter import load_adapted
-from genie.models.loading import is_default
 from genie.models.lstm import LstmConfig, LstmNetwork
 from genie.models.manifest import Networked
 from genie.models.protocol import Model
@@ -99,7 +97,7 @@ def merge_adapter(network: nn.Module) -> None:
 
 def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
     base = options.base or (CPU_BASE if device.type == "cpu" else GPU_BASE)
-    network, vocabulary = load_adapted() if is_default(base) else load_t5(base)
+    network, vocabulary = load_t5(base)
     # The tables hold half of a small T5's weights, and a few hundred rows would only spoil them.
     for module in network.modules():
         if isinstance(module, nn.Embedding):

@@ -1,47 +1,68 @@
-"""Sources that the adapter never sees, as rows: SLURP's requests and CORD's receipts."""
+"""Samples that the default model never saw, as requests with their right answers."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from genie.result import Value
+from genie import Document, Field
+from genie.models.protocol import Answer
+from genie.normalize import Normaliser
+from genie.pipeline.normalise import Values
 from genie.rows import Row
-from training.public.queries import slurp
-from training.public.records import cord
-from training.samples import Sample
-
-# The parts of each corpus on which to choose settings, and on which to report.
-PARTS = {"dev": ("devel", "valid"), "test": ("test", "test")}
-REQUESTS, ABSENT_FIELDS = 300, 2
+from genie.schema import FieldSpec
+from genie.text.words import Span
+from training.samples import YES_NO, Sample, Slot
 
 
-def held_out(corpora: Path, part: str) -> dict[str, list[Row]]:
-    """Each row labels its present fields, and two absent ones of its own topic."""
-    requests, receipts = PARTS[part]
-    chance = random.Random(0)
-    sources = {
-        "slurp": chance.sample(slurp(corpora / "slurp" / f"{requests}.jsonl"), REQUESTS),
-        "cord": cord(corpora / "cord", receipts),
-    }
-    return {name: list(_rows(samples, chance)) for name, samples in sources.items()}
+class Case(NamedTuple):
+    """A row, and the fields with which to ask for its labels."""
+
+    row: Row
+    fields: Sequence[Field]
+    checks: Sequence[str] = ()
 
 
-def _rows(samples: list[Sample], chance: random.Random) -> Iterator[Row]:
+def cases(samples: Sequence[Sample], typed: bool = True) -> Iterator[Case]:
+    """Each slot by one of its names, by chance. Its label is what the right quote would give."""
     for number, sample in enumerate(samples):
-        absent = [slot for slot in sample.slots if not slot.present]
-        slots = [slot for slot in sample.slots if slot.present and not slot.many]
-        slots += chance.sample(absent, min(len(absent), ABSENT_FIELDS))
-        fields = {s.names[0]: tuple(sample.text[a:b] for a, b in s.spans) for s in slots}
-        if fields:
-            yield Row(sample.text, fields, str(number))
+        chance = random.Random(sample.text)
+        values = Values(Document.plain(sample.text), Normaliser(sample.text))
+        asked = {
+            (field := _field(slot, chance, typed)).name: (field, slot) for slot in sample.slots
+        }
+        labels = {
+            name: tuple(slot.chosen or _labels(values, field, sorted(slot.spans)))
+            for name, (field, slot) in asked.items()
+            if not slot.columns
+        }
+        records = {name: _records(values, *pair) for name, pair in asked.items() if pair[1].columns}
+        about = {"kind": sample.kind, "language": sample.language}
+        lists = frozenset(name for name, (field, _) in asked.items() if field.many)
+        row = Row(sample.text, labels, str(number), lists, extra=about, records=records)
+        yield Case(row, [field for field, _ in asked.values()])
 
 
-def false_share(rows: Sequence[Row], given: Sequence[Mapping[str, Value]]) -> float | None:
-    """The percentage of absent fields that were given a value; None if none is absent."""
-    false = [
-        bool(own.get(name))
-        for row, own in zip(rows, given, strict=True)
-        for name, labels in row.fields.items()
-        if not labels
-    ]
-    return 100 * sum(false) / len(false) if false else None
+def _field(slot: Slot, chance: random.Random, typed: bool) -> Field:
+    field = Field(chance.choice(slot.names), many=slot.many, description=slot.description)
+    if sorted(slot.choices) == sorted(YES_NO):
+        return replace(field, type="boolean")
+    if slot.columns:
+        names = {column.names[0]: column for column in slot.columns}
+        return replace(field, fields=[Field(name, one.type) for name, one in names.items()])
+    return replace(field, type=slot.type if typed else "text", choices=slot.choices or None)
+
+
+def _labels(values: Values, field: Field, spans: Sequence[Span]) -> list[str]:
+    made = values.make(FieldSpec(field), [Answer(span, None, 1.0) for span in spans])
+    found = [evidence.value or evidence.text or "" for evidence, _ in made]
+    return found or [values.text[slice(*span)] for span in spans]
+
+
+def _records(values: Values, field: Field, slot: Slot) -> tuple[dict[str, str | None], ...]:
+    columns = {column.names[0]: column for column in slot.columns}
+    rows: dict[int, dict[str, str | None]] = {}
+    for own in field.fields or ():
+        for row, span in zip(columns[own.name].rows, columns[own.name].spans, strict=True):
+            rows.setdefault(row, dict.fromkeys(columns))[own.name] = _labels(values, own, [span])[0]
+    return tuple(rows[number] for number in sorted(rows))

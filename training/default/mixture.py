@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
 # CORD may be shipped, but is a benchmark, and so stays out.
 SOURCES = {
-    "written": Source(0.8, "", lambda _: written(held_out=False)),
+    "written": Source(0.8, "", lambda _: written("train")),
     "cuad": Source(0.065, "cuad", contracts.cuad),
     "wikitables": Source(0.02, "wikitables", tables.wikitables),
     "tat-qa": Source(0.015, "tat-qa", tables.tat_qa),
