@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from genie.data.readers.jsonl import parse_json
+from genie.data.readers.json import parse_json
 from genie.errors import DataError
 from genie.result import Value
 
@@ -15,11 +15,11 @@ ERROR = "error"
 # The status of a number that could not be settled. Its empty cell does not mean "absent".
 AMBIGUOUS = "ambiguous"
 
-_FORMULA = re.compile(r"'*+(?!-[0-9]+(\.[0-9]+)?\Z)(?:[\t\r\n]|\s*+[=+\-@＝＋－＠])")
-_ESCAPED = re.compile(r"'++(\[|(TRUE|FALSE)\Z)")
+_FORMULA = re.compile(r"'*(?!-[0-9]+(\.[0-9]+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_ESCAPED = re.compile(r"'+(\[|(TRUE|FALSE)\Z)")
 _TRUTHS = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves them, however they were typed
-_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-_PRINTED_LIST = re.compile(rf"\[\s*+(?:{_STRING}[\s,]*+)++\]")
+_STRING = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_PRINTED_LIST = re.compile(rf"\[\s*(?:{_STRING}[\s,]*)+\]")
 
 
 class Cell(str):

@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from genie.data.names import listed, respell
-from genie.data.pairs import read_pairs
+from genie.data.parts import labelled_row, predicted_row
 from genie.data.readers.delimited import read_delimited
-from genie.data.readers.frames import read_objects
-from genie.data.readers.hub import PREFIX, read_hub
-from genie.data.readers.json_lists import read_json
-from genie.data.readers.jsonl import read_jsonl
-from genie.data.readers.kleister import holds_pairs, kleister_input, read_labelled
-from genie.data.readers.lines import Record
+from genie.data.readers.json import read_json, read_jsonl
+from genie.data.readers.kleister import holds_pairs, kleister_input, read_labelled, read_pairs
+from genie.data.readers.lines import RawRow
 from genie.data.readers.long_rows import first_of_each, gathered, is_long
+from genie.data.readers.objects import PREFIX, read_hub, read_objects
 from genie.data.readers.tagged import from_tagged, is_conll, is_tagged, read_conll, with_absences
-from genie.data.records import labelled_row, predicted_row
 from genie.errors import DataError
 from genie.rows import Row
 
@@ -29,15 +26,15 @@ WORKBOOKS = (".xlsx", ".xlsm")
 TAGGED = (".conll", ".bio", ".iob", ".iob2")
 DATA_SUFFIXES = (*JSON_LINES, ".json", *TABLES, *WORKBOOKS, ".parquet", *TAGGED)
 
-_Item = TypeVar("_Item", bound=Record | Row)
+_Item = TypeVar("_Item", bound=RawRow | Row)
 _Row = TypeVar("_Row")
 
 
 def read_rows(data: Data, *, text_column: str | None = None) -> list[Row]:
     """Labelled rows, to train on or to score against. The first bad row raises DataError."""
     folder = folder_of(data)
-    records = read_records(data, [text_column or "text", "sha256"], text_column)
-    rows = _rows(records, lambda record: labelled_row(record, text_column, folder))
+    raws = raw_rows(data, [text_column or "text", "sha256"], text_column)
+    rows = _rows(raws, lambda raw: labelled_row(raw, text_column, folder))
     if not rows:
         raise no_rows(data, "labels")
     return rows
@@ -66,18 +63,18 @@ def read_predictions(
     """
     anchors = [text_column or "text", "id", *names]
     if isinstance(data, str | os.PathLike) and holds_pairs(data, anchors):
-        records: Iterable[Record | Row] = (
-            Record(f"{data}, line {number}", {"fields": pairs})
+        raws: Iterable[RawRow | Row] = (
+            RawRow(f"{data}, line {number}", {"fields": pairs})
             for number, pairs in enumerate(read_pairs(Path(data), documents), 1)
         )
     else:
-        records = read_records(data, anchors, text_column)
-    return respell(_rows(records, lambda record: predicted_row(record, text_column, names)), names)
+        raws = raw_rows(data, anchors, text_column)
+    return respell(_rows(raws, lambda raw: predicted_row(raw, text_column, names)), names)
 
 
-def read_records(
+def raw_rows(
     data: Data, anchors: Sequence[str], text_column: str | None = None
-) -> Iterator[Record | Row]:
+) -> Iterator[RawRow | Row]:
     """A data set's rows, one at a time. A table's header is the row with one of `anchors`."""
     if documents := kleister_input(data, text_column):
         return read_labelled(documents, text_column)
@@ -98,16 +95,16 @@ def is_data(name: str) -> bool:
     return name.startswith(PREFIX) or Path(name).suffix.lower() in DATA_SUFFIXES
 
 
-def read_file(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+def read_file(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
     """The rows of a data file or of `Path("hf:owner/name")`, streamed, one for each document.
 
     anchors: column names, any of which marks a table's header; the first is the text's.
     """
-    records = (from_tagged(record, anchors[0]) for record in _stored(path, anchors))
-    return first_of_each(records, anchors[0])
+    raws = (from_tagged(raw, anchors[0]) for raw in _stored(path, anchors))
+    return first_of_each(raws, anchors[0])
 
 
-def _stored(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
+def _stored(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
     """The rows as the format that the name gives holds them. Heavy libraries load only here."""
     suffix = path.suffix.lower()
     if path.as_posix().startswith(PREFIX):
@@ -146,35 +143,38 @@ def _not_data(path: Path) -> DataError:
     )
 
 
-def _reshaped(items: Iterator[Record | Row], text_column: str) -> Iterator[Record | Row]:
+def _reshaped(items: Iterator[RawRow | Row], text_column: str) -> Iterator[RawRow | Row]:
     """The rows with all their labels, which long and tagged data show only as a whole."""
-    items = (from_tagged(i, text_column) if isinstance(i, Record) else i for i in items)
+    items = (from_tagged(i, text_column) if isinstance(i, RawRow) else i for i in items)
     top = list(islice(items, 1))
-    if not any(isinstance(item, Record) and (is_long(item) or is_tagged(item)) for item in top):
+    if not any(isinstance(item, RawRow) and (is_long(item) or is_tagged(item)) for item in top):
         yield from chain(top, items)
         return
-    records = list(map(as_record, chain(top, items)))
-    yield from gathered(records, text_column) if is_long(records[0]) else with_absences(records)
+    raws = list(map(as_raw_row, chain(top, items)))
+    yield from gathered(raws, text_column) if is_long(raws[0]) else with_absences(raws)
 
 
-def as_record(item: Record | Row) -> Record:
-    """A `Row` as the flat record that would give it."""
-    if isinstance(item, Record):
+def as_raw_row(item: RawRow | Row) -> RawRow:
+    """A `Row` as the flat raw row that would give it."""
+    if isinstance(item, RawRow):
         return item
     values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
-    return Record(item.origin, values | ({"error": item.error} if item.error else {}))
+    return RawRow(item.origin, values | ({"error": item.error} if item.error else {}))
 
 
-def _rows(records: Iterable[Record | Row], to_row: Callable[[Record], Row]) -> list[Row]:
-    return convert(records, lambda item: item if isinstance(item, Row) else to_row(item))
+def _rows(raws: Iterable[RawRow | Row], to_row: Callable[[RawRow], Row]) -> list[Row]:
+    return convert(raws, lambda item: item if isinstance(item, Row) else to_row(item))
 
 
-def convert(records: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row]:
-    """Each record as a row. An error is given the place of its record."""
+def convert(raws: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row]:
+    """Each raw row as a row. An error is given its place."""
     rows = []
-    for record in records:
+    for raw in raws:
         try:
-            rows.append(to_row(record))
+            rows.append(to_row(raw))
         except DataError as error:
-            raise DataError(f"{record.origin}: {error}") from None
+            raise DataError(f"{raw.origin}: {error}") from None
     return rows
+
+
+read_records, as_record = raw_rows, as_raw_row  # go once nothing imports them

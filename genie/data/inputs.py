@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from genie.data.datasets import is_data, read_file
+from genie.data.parts import Parts
 from genie.data.readers.kleister import kleister_input, read_documents
-from genie.data.readers.lines import Record
-from genie.data.records import Parts
+from genie.data.readers.lines import RawRow
 from genie.data.sources import STANDARD_INPUT, Source
 from genie.documents.reading import file_hash, read_document, read_stream
 from genie.errors import DataError
@@ -46,22 +46,22 @@ class Input:
 def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> Iterator[Input]:
     """The documents in files, in data sets, and on standard input for "-"."""
     for name, problem in sources:
-        path, records = Path(name), None
+        path, raws = Path(name), None
         try:
             if problem:
                 raise DataError(problem)
             if name == STANDARD_INPUT:
                 yield Input("standard input", read_stream(sys.stdin.buffer, "standard input").text)
-            elif (records := _records(name, text_column)) is None:
+            elif (raws := _records(name, text_column)) is None:
                 yield _from_file(path)
             else:
                 folder, is_kleister = path.parent, kleister_input(path, text_column)
-                for record in records:
-                    document = _from_record(record, text_column, folder)
-                    keys = record.values.get("keys") if is_kleister else None
+                for raw in raws:
+                    document = _from_record(raw, text_column, folder)
+                    keys = raw.values.get("keys") if is_kleister else None
                     yield document if keys is None else replace(document, keys=keys)
         except DataError as error:
-            holds_rows = records is not None or is_data(name)
+            holds_rows = raws is not None or is_data(name)
             yield Input(name, id=None if holds_rows else str(path), error=str(error))
 
 
@@ -70,10 +70,10 @@ def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> i
     count = 0
     for name, problem in sources:
         try:
-            if problem or (records := _records(name, text_column)) is None:
+            if problem or (raws := _records(name, text_column)) is None:
                 count += 1
             elif Path(name).is_file() or Path(name).is_dir():
-                for _ in records:
+                for _ in raws:
                     count += 1
             else:
                 return None
@@ -108,7 +108,7 @@ def paired(
         yield document, None if document.error else next(results)
 
 
-def _records(name: str, text_column: str | None) -> Iterator[Record] | None:
+def _records(name: str, text_column: str | None) -> Iterator[RawRow] | None:
     """The rows of a data set, or None for a single document."""
     if documents := kleister_input(name, text_column):
         return read_documents(documents, text_column)
@@ -122,12 +122,12 @@ def _from_file(path: Path) -> Input:
     return Input(str(path), text, str(path), path, file_hash(path))
 
 
-def _from_record(record: Record, text_column: str | None, folder: Path) -> Input:
+def _from_record(raw: RawRow, text_column: str | None, folder: Path) -> Input:
     row_id: str | int | None = None
     try:
-        parts = Parts(record, text_column)
+        parts = Parts(raw, text_column)
         row_id = parts.id if type(parts.id) is int else parts.row_id()
         text, path = parts.document(folder), parts.file(folder)
-        return Input(record.origin, text, row_id, path, file_hash(path) if path else None)
+        return Input(raw.origin, text, row_id, path, file_hash(path) if path else None)
     except DataError as error:
-        return Input(record.origin, id=row_id, error=f"{record.origin}: {error}")
+        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {error}")

@@ -10,8 +10,7 @@ from typing import Any
 
 from genie.data.inputs import Input
 from genie.data.names import find_name
-from genie.data.pairs import pair_key, pairs_line
-from genie.data.readers.kleister import kleister_input
+from genie.data.readers.kleister import kleister_input, pair_key, pairs_line
 from genie.errors import DataError
 from genie.result import Evidence, Result, Summary
 

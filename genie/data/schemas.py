@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from genie.data.readers.jsonl import MAX_DEPTH, TOO_DEEP, parse_json, unique_keys
+from genie.data.readers.json import MAX_DEPTH, TOO_DEEP, parse_json, unique_keys
 from genie.documents.reading import read_document
 from genie.errors import DataError, SchemaError
 from genie.schema import Field, FieldsLike, as_fields

@@ -102,7 +102,7 @@ def test_bad_json(content, message):
 
 def test_a_json_list_is_read_no_further_than_it_is_asked(monkeypatch):
     monkeypatch.setattr("genie.data.readers.lines.BLOCK", 16)
-    monkeypatch.setattr("genie.data.readers.json_lists.MAX_LINE", 100)
+    monkeypatch.setattr("genie.data.readers.json.MAX_LINE", 100)
     assert len(read("a.json", json.dumps(ROWS * 50))) == 100
     with pytest.raises(DataError, match="limit of 100 characters an object"):
         read("a.json", json.dumps({"data": ROWS * 50}))

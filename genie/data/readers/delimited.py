@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 
-from genie.data.readers.lines import MAX_LINE, Record, check_utf8, read_lines
+from genie.data.readers.lines import MAX_LINE, RawRow, check_utf8, read_lines
 from genie.data.readers.tables import (
     HEADER_WITHIN,
     MAX_COLUMNS,
@@ -29,8 +29,8 @@ _QUOTING = (
 )
 
 
-def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
-    """One record for each row that is not blank, numbered as a spreadsheet numbers it.
+def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
+    """Each row that is not blank, numbered as a spreadsheet numbers it.
 
     anchors: column names, any of which marks the header row; the first is the text's.
     """
@@ -65,9 +65,9 @@ def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
         try:
             if holds_data(cells, header.names):
                 _check_row(cells, header.names)
-                yield Record(origin, name_cells(cells, header.names))
+                yield RawRow(origin, name_cells(cells, header.names))
         except DataError as error:
-            yield Record(origin, {}, str(error))
+            yield RawRow(origin, {}, str(error))
 
 
 def _header_and_separator(top: list[str], anchors: Sequence[str]) -> tuple[Header, str]:

@@ -1,18 +1,18 @@
-"""The Kleister format: documents in `in.tsv` or `in.tsv.xz`, and labels in `expected.tsv`."""
+"""The Kleister format: documents in `in.tsv`; `key=value` pairs in `expected.tsv` and `out.tsv`."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from genie.data.names import find_name
-from genie.data.pairs import Pairs, read_pairs
 from genie.data.readers.delimited import SEPARATORS
-from genie.data.readers.lines import Record, check_utf8, read_lines
+from genie.data.readers.lines import RawRow, check_utf8, read_lines
 from genie.data.readers.tables import HEADER_WITHIN, no_text_column
 from genie.errors import DataError
+from genie.result import Value
 from genie.schema import name_key
 
 PLAIN, PACKED, EXPECTED, HEADER = "in.tsv", "in.tsv.xz", "expected.tsv", "in-header.tsv"
@@ -21,6 +21,11 @@ _ESCAPE = re.compile(r"\\([fnt\\])")
 _ESCAPED = {"f": "\f", "n": "\n", "t": "\t", "\\": "\\"}
 _FILE_KEYS_TEXT = re.compile(r"[^\t]+\.\w{2,4}\t[^\t]*\t")
 _PAIR = re.compile(r"\s*[^\s=]+=")
+Pairs = dict[str, list[str]]
+
+_RESERVED = re.compile(r"[\s:]")
+# An underscore at either end stays, since a label loses the spaces around it.
+_INNER_UNDERSCORES = re.compile(r"(?<=[^_])_+(?=[^_])")
 
 
 def kleister_input(data: object, text_column: str | None = None) -> Path | None:
@@ -60,7 +65,7 @@ def holds_pairs(data: object, anchors: Sequence[str]) -> bool:
     return not top or (bool(_PAIR.match(top[0])) and not _has_header(top, anchors))
 
 
-def read_documents(path: Path, text_column: str | None = None) -> Iterator[Record]:
+def read_documents(path: Path, text_column: str | None = None) -> Iterator[RawRow]:
     """Each document's id, text and, where the file has them, the "keys" asked of it."""
     header_file = _header_file(path)
     top = _top(header_file) if header_file.is_file() else []
@@ -76,25 +81,25 @@ def read_documents(path: Path, text_column: str | None = None) -> Iterator[Recor
             check_utf8(line)
             row = _name_cells(cells, names)
             text = _ESCAPE.sub(lambda found: _ESCAPED[found[1]], row.pop(text_name))
-            yield Record(origin, {text_column or "text": text, **_id_and_keys(row)})
+            yield RawRow(origin, {text_column or "text": text, **_id_and_keys(row)})
         except DataError as error:
-            yield Record(origin, {}, str(error))
+            yield RawRow(origin, {}, str(error))
 
 
-def read_labelled(path: Path, text_column: str | None = None) -> Iterator[Record]:
+def read_labelled(path: Path, text_column: str | None = None) -> Iterator[RawRow]:
     """The documents with their "fields", which are empty if there is no `expected.tsv`."""
-    records = list(read_documents(path, text_column))
+    raws = list(read_documents(path, text_column))
     expected = path.with_name(EXPECTED)
-    labelled = expected.exists() and not any(record.problem for record in records)
-    lines = read_pairs(expected, len(records)) if labelled else [{} for _ in records]
+    labelled = expected.exists() and not any(raw.problem for raw in raws)
+    lines = read_pairs(expected, len(raws)) if labelled else [{} for _ in raws]
     known = list(dict.fromkeys(key for pairs in lines for key in pairs))
     lists = {key for pairs in lines for key, values in pairs.items() if len(values) > 1}
-    for record, pairs in zip(records, lines, strict=True):
-        asked = record.values.get("keys", known) if labelled else []
+    for raw, pairs in zip(raws, lines, strict=True):
+        asked = raw.values.get("keys", known) if labelled else []
         fields: Pairs = {find_name(key, known) or key: [] for key in asked}
         fields |= pairs
         labels = {k: v if k in lists else next(iter(v), None) for k, v in fields.items()}
-        yield record._replace(values={**record.values, "fields": labels})
+        yield raw._replace(values={**raw.values, "fields": labels})
 
 
 def _header_file(path: Path) -> Path:
@@ -160,3 +165,63 @@ def _id_and_keys(row: dict[str, str]) -> dict[str, Any]:
     return {"id": row[name] if name else None} | (
         {"keys": tuple(row[keys].split())} if keys else {}
     )
+
+
+def underscored(value: str) -> str:
+    """A value as the format spells it."""
+    return _RESERVED.sub("_", value.strip())
+
+
+def pair_key(name: str) -> str:
+    """A field's name as the format spells it."""
+    return underscored(name).replace("=", "_")
+
+
+def pairs_line(fields: Mapping[str, Value]) -> str:
+    """One document's line, sorted by key. An absent field is left out."""
+    return " ".join(
+        f"{pair_key(name)}={underscored(item)}"
+        for name, value in sorted(fields.items())
+        for item in (value if isinstance(value, list) else [value])
+        if item and item.strip()
+    )
+
+
+def read_pairs(path: Path, documents: int | None) -> list[Pairs]:
+    """Each document's values by key, with underscores read as spaces.
+
+    Only its place ties a line to its document, so the number of lines must be right.
+    """
+    rows: list[Pairs] = []
+    spellings: dict[str, str] = {}
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            if documents is None or number <= documents:
+                rows.append(_parse(line, spellings))
+            elif line.strip():
+                raise DataError(
+                    f"more lines than the {documents:,} documents. Write one line for each."
+                )
+        except DataError as error:
+            raise DataError(f"{path}, line {number}: {error}") from None
+    if documents is not None and len(rows) < documents:
+        raise DataError(
+            f"{path}: {len(rows):,} line{'s' * (len(rows) != 1)} for {documents:,} documents. "
+            "Write one line for each, and an empty line for a document with no values."
+        )
+    return rows
+
+
+def _parse(line: str, spellings: dict[str, str]) -> Pairs:
+    check_utf8(line)
+    pairs: Pairs = {}
+    for pair in line.lstrip("\ufeff").split():
+        key, _, value = pair.partition("=")
+        if not key or not value:
+            raise DataError(
+                f"{pair[:40]!r} is not key=value. Write the spaces in a value as underscores, "
+                "and leave out a key that has no value."
+            )
+        spaced = _INNER_UNDERSCORES.sub(lambda found: " " * len(found[0]), value)
+        pairs.setdefault(spellings.setdefault(key.upper(), key), []).append(spaced)
+    return pairs

@@ -24,7 +24,7 @@ _WITHIN_CHARACTERS = bytes(range(0x30, 0x100))
 _Binary = io.BufferedReader | lzma.LZMAFile
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     """One row as its source holds it, or the reason why it cannot be read.
 
     remote: it comes from the Hub, so it may not name a file on this machine.
@@ -145,3 +145,6 @@ def _too_large(path: Path) -> DataError:
         f"{path}: unpacks to more than the limit of {MAX_UNPACKED:,} characters "
         f"or {MAX_UNPACKED_LINES:,} lines. Unpack it yourself, or split it."
     )
+
+
+Record = RawRow  # goes once nothing imports it

@@ -7,9 +7,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from genie.data.readers.frames import read_mappings
-from genie.data.readers.jsonl import MAX_DEPTH, TOO_DEEP
-from genie.data.readers.lines import Record
+from genie.data.readers.json import MAX_DEPTH, TOO_DEEP
+from genie.data.readers.lines import RawRow
+from genie.data.readers.objects import read_mappings
 from genie.data.readers.tables import check_names
 from genie.documents.reading import opened
 from genie.errors import DataError
@@ -18,8 +18,7 @@ MAX_ROW_GROUP = 2_000_000_000  # bytes, unpacked
 _BATCH = 64  # rows, each of which may be a long document
 
 
-def read_parquet(path: Path) -> Iterator[Record]:
-    """One record for each row."""
+def read_parquet(path: Path) -> Iterator[RawRow]:
     with opened(path) as binary:
         try:
             file = pq.ParquetFile(binary, buffer_size=1 << 20, pre_buffer=False)

@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from genie.data.cells import Cell, unguarded
-from genie.data.files import is_file_name
-from genie.data.names import FILE_COLUMNS, listed
-from genie.data.readers.jsonl import unique_keys
+from genie.data.names import FILE_COLUMNS, is_file_name, listed
+from genie.data.readers.json import unique_keys
 from genie.data.readers.lines import check_utf8
 from genie.errors import DataError
 from genie.schema import name_key

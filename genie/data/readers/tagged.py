@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 
 from genie.data.names import find_name
-from genie.data.readers.lines import Record, check_utf8, read_lines
+from genie.data.readers.lines import RawRow, check_utf8, read_lines
 from genie.errors import DataError
 
 MAX_SENTENCE = 1_000_000  # characters, with the tags
@@ -38,43 +38,43 @@ def entities(words: Sequence[str], tags: Sequence[str]) -> Entities:
     return found
 
 
-def from_tagged(record: Record, text_column: str) -> Record:
-    """A record with lists of words and of tags, as a text and "fields". Any other is kept."""
-    values = dict(record.values)
+def from_tagged(raw: RawRow, text_column: str) -> RawRow:
+    """A row with lists of words and of tags, as a text and "fields". Any other is kept."""
+    values = dict(raw.values)
     if find_name(text_column, values) is not None:
-        return record
+        return raw
     words_key, tags_key = (
         next(filter(None, (find_name(name, values) for name in names)), None)
         for names in (_WORDS, _TAGS)
     )
     if not words_key or not tags_key or isinstance(values[words_key], str):
-        return record
+        return raw
     words, tags = values.pop(words_key), values.pop(tags_key)
     try:
         values |= {text_column: " ".join(words), "fields": entities(words, tags)}
     except DataError as error:
-        return record._replace(problem=str(error))
+        return raw._replace(problem=str(error))
     except (TypeError, ValueError):
-        return record._replace(problem=f'give a list of "{words_key}", and as many "{tags_key}".')
-    return record._replace(values=values)
+        return raw._replace(problem=f'give a list of "{words_key}", and as many "{tags_key}".')
+    return raw._replace(values=values)
 
 
-def is_tagged(record: Record) -> bool:
-    return isinstance(record.values.get("fields"), Entities)
+def is_tagged(raw: RawRow) -> bool:
+    return isinstance(raw.values.get("fields"), Entities)
 
 
-def with_absences(records: Sequence[Record]) -> Iterator[Record]:
-    """The records, each tagged one labelled for every field that any of them has."""
-    names = dict.fromkeys(name for r in records if is_tagged(r) for name in r.values["fields"])
-    for record in records:
-        if is_tagged(record):
-            fields = {name: record.values["fields"].get(name, []) for name in names}
-            record = record._replace(values={**record.values, "fields": fields})
-        yield record
+def with_absences(raws: Sequence[RawRow]) -> Iterator[RawRow]:
+    """The rows, each tagged one labelled for every field that any of them has."""
+    names = dict.fromkeys(name for r in raws if is_tagged(r) for name in r.values["fields"])
+    for raw in raws:
+        if is_tagged(raw):
+            fields = {name: raw.values["fields"].get(name, []) for name in names}
+            raw = raw._replace(values={**raw.values, "fields": fields})
+        yield raw
 
 
-def read_conll(path: Path, text_column: str) -> Iterator[Record]:
-    """One record for each sentence: a word a line, up to a blank line."""
+def read_conll(path: Path, text_column: str) -> Iterator[RawRow]:
+    """One row for each sentence: a word a line, up to a blank line."""
     sentences = _sentences(path)
     sample = list(islice(sentences, _SAMPLE))
     if not sample:
@@ -92,9 +92,9 @@ def read_conll(path: Path, text_column: str) -> Iterator[Record]:
                     )
             words, tags = ([cells[column] for _, cells in lines] for column in (word, tag))
             check_utf8("".join(words + tags))
-            yield Record(origin, {text_column: " ".join(words), "fields": entities(words, tags)})
+            yield RawRow(origin, {text_column: " ".join(words), "fields": entities(words, tags)})
         except DataError as error:
-            yield Record(origin, {}, str(error))
+            yield RawRow(origin, {}, str(error))
 
 
 def is_conll(path: Path) -> bool:

@@ -15,7 +15,7 @@ from openpyxl.utils import range_boundaries
 
 from genie.data.cells import Unreadable
 from genie.data.names import find_name, listed
-from genie.data.readers.lines import BLOCK, MAX_UNPACKED, Record
+from genie.data.readers.lines import BLOCK, MAX_UNPACKED, RawRow
 from genie.data.readers.tables import (
     HEADER_WITHIN,
     Header,
@@ -52,8 +52,8 @@ class _Layout:
     merged: dict[int, dict[int, int]] = field(default_factory=dict)
 
 
-def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
-    """One record for each row that is not blank. anchors: as for `find_header`."""
+def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
+    """Each row that is not blank. anchors: as for `find_header`."""
     with opened(path) as file:
         with _in_users_terms(path):
             _check_size(file)
@@ -68,14 +68,14 @@ def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[Record]:
                     yield _record(f"{origin}, row {number}", cells, header.names, text_column)
 
 
-def _record(origin: str, cells: list[Any], names: list[str], text_column: str | None) -> Record:
+def _record(origin: str, cells: list[Any], names: list[str], text_column: str | None) -> RawRow:
     try:
         values = name_cells([*cells, *[""] * len(names)], [*names, *[""] * len(cells)])
     except DataError as error:
-        return Record(origin, {}, str(error))
+        return RawRow(origin, {}, str(error))
     if text_column and not isinstance(values[text_column], str | Unreadable):
         values[text_column] = str(values[text_column])
-    return Record(origin, values)
+    return RawRow(origin, values)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ Rows = Callable[[], Iterator[Row]]
 Writer = Callable[[Rows, Path, Path], None]
 
 WORKBOOK, PAGES = ".xlsx", (".html", ".htm")
-TABLES = {".csv": "delimited", ".tsv": "delimited", WORKBOOK: "workbook", ".parquet": "parquet"}
+TABLES = {".csv": "table", ".tsv": "table", WORKBOOK: "workbook", ".parquet": "parquet"}
 _MODULES = TABLES | dict.fromkeys(PAGES, "page")
 
 

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 from genie.data.cells import SIDES, side_column
 from genie.data.writers import Row, Rows
-from genie.data.writers.table import NliConfig, cells, shape_of
+from genie.data.writers.table import Layout, cells, shape_of
 
 # A row group is held in memory while it is written.
 GROUP_ROWS, GROUP_CHARACTERS = 4096, 16_000_000
@@ -31,7 +31,7 @@ def write(rows: Rows, draft: Path, out: Path) -> None:
             table.write_table(pa.Table.from_pylist(group, schema))
 
 
-def _schema(shape: NliConfig) -> pa.Schema:
+def _schema(shape: Layout) -> pa.Schema:
     types = dict.fromkeys(shape.columns, pa.string())
     if shape.whole_ids:
         types["id"] = pa.int64()

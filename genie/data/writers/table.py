@@ -1,5 +1,6 @@
-"""A row of output as the cells of a table, whatever the table's format."""
+"""A result as the cells of a table, and tables as CSV and TSV."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -7,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genie.data.cells import AMBIGUOUS, ERROR, SIDES, side_column, value_cell
+from genie.data.cells import AMBIGUOUS, ERROR, SIDES, guarded, side_column, value_cell
 from genie.data.names import find_name
-from genie.data.writers import Row
+from genie.data.writers import Row, Rows
 from genie.errors import DataError
 
 _SOURCES = ("text", "path", "sha256")
@@ -17,7 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class NliConfig:
+class Layout:
     """What a table's rows have between them.
 
     sources: "text", or "path" and "sha256", or all three.
@@ -34,7 +35,7 @@ class NliConfig:
         return ["id", *self.sources, *self.fields, *_side_columns(self.fields), ERROR]
 
 
-def shape_of(rows: Iterable[Row]) -> NliConfig:
+def shape_of(rows: Iterable[Row]) -> Layout:
     keys: set[str] = set()
     is_list: dict[str, bool] = {}
     id_kinds = set()
@@ -44,7 +45,7 @@ def shape_of(rows: Iterable[Row]) -> NliConfig:
         if row["id"] is not None:
             id_kinds.add(isinstance(row["id"], int) and abs(row["id"]) < 2**63)
     sources = tuple(key for key in _SOURCES if key in keys) or ("text",)
-    return NliConfig(
+    return Layout(
         sources, tuple(is_list), frozenset(filter(is_list.get, is_list)), id_kinds == {True}
     )
 
@@ -106,3 +107,16 @@ def _status(name: str, entries: Sequence[Row], needs_review: Sequence[str] | Non
     if needs_review is not None:
         return "review" if name in needs_review else "accepted"
     return "found" if entries else "absent"
+
+
+def write(rows: Rows, draft: Path, out: Path) -> None:
+    columns = shape_of(rows()).columns
+    # Without the byte order mark, Excel reads the file in the local code page.
+    with draft.open("w", encoding="utf-8-sig", newline="") as file:
+        # Unquoted, "a;=1" would open a formula where the list separator is a semicolon.
+        dialect = "excel-tab" if out.suffix.lower() == ".tsv" else "excel"
+        table = csv.writer(file, dialect, quoting=csv.QUOTE_NONNUMERIC)
+        table.writerow(map(guarded, columns))
+        for row in map(flat_cells, rows()):
+            line = (row.get(column, "") for column in columns)
+            table.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in line)

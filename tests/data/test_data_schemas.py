@@ -18,14 +18,14 @@ def test_an_overlong_document_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("genie.documents.reading.MAX_CHARACTERS", 10)
     (tmp_path / "a.txt").write_text("x" * 11)
     with pytest.raises(DataError, match="limit of 10 characters"):
-        read_document(tmp_path / "a.txt").text
+        read_document(tmp_path / "a.txt")
 
 
 def test_missing_documents_and_folders(tmp_path):
     with pytest.raises(DataError, match="no such file"):
-        read_document(tmp_path / "gone.txt").text
+        read_document(tmp_path / "gone.txt")
     with pytest.raises(DataError, match="is a folder"):
-        read_document(tmp_path).text
+        read_document(tmp_path)
 
 
 def test_yaml_choices_stay_as_written(tmp_path):
