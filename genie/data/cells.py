@@ -3,14 +3,18 @@
 import ast
 import json
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from genie.data.names import find_name
 from genie.data.readers.json import parse_json
 from genie.errors import DataError
 from genie.result import Value
 
 SIDES = ("confidence", "status", "unit", "quote", "page")
+# The side column that holds whole entries, in a format that can nest them.
+EVIDENCE = "evidence"
 ERROR = "error"
 # The status of a number that could not be settled. Its empty cell does not mean "absent".
 AMBIGUOUS = "ambiguous"
@@ -36,6 +40,39 @@ class Unreadable:
 def side_column(field: str, side: str) -> str:
     """The name of the column that holds one of a field's `SIDES`."""
     return f"{field}.{side}"
+
+
+def side(columns: Mapping[str, Any], field: str, name: str) -> Any:
+    """What a row has in one of a field's side columns, or None."""
+    key = find_name(side_column(field, name), columns)
+    return None if key is None or columns[key] == "" else columns[key]
+
+
+def side_evidence(
+    field: str, items: Sequence[Any], columns: Mapping[str, Any]
+) -> tuple[list[Any], object] | None:
+    """A field's side columns as stored evidence, and the confidence that the field is absent.
+
+    A list's one confidence is its lowest, so it rates none of several values.
+    """
+    confidence, status = side(columns, field, "confidence"), side(columns, field, "status")
+    if entries := side(columns, field, EVIDENCE):
+        return entries, None
+    if confidence is None and status is None:
+        return None
+    if len(items) > 1 or not (items or status == AMBIGUOUS):
+        return [], confidence
+    page = str(side(columns, field, "page"))
+    entry = {
+        "value": next(iter(items), None),
+        "text": side(columns, field, "quote"),
+        "confidence": confidence,
+        "method": status,
+        "status": status,
+        "unit": side(columns, field, "unit"),
+        "page": int(page) if re.fullmatch("[0-9]{1,9}", page) else None,
+    }
+    return [entry], None
 
 
 def guarded(text: str, *, workbook: bool = False) -> str:

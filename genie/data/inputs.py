@@ -2,16 +2,17 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, tee
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from genie.data.datasets import is_data, read_file
 from genie.data.parts import Parts
 from genie.data.readers.kleister import kleister_input, read_documents
 from genie.data.readers.lines import RawRow
 from genie.data.sources import STANDARD_INPUT, Source
+from genie.documents import Document
 from genie.documents.reading import file_hash, read_document, read_stream
 from genie.errors import DataError
 
@@ -26,6 +27,7 @@ class Input:
     origin: where it came from, for people: "invoices.csv, row 14".
     path, sha256: set for a file, which output names instead of repeating its text.
     keys: the fields that a Kleister file asks of this document.
+    source: what a reader made of the file or the stream, with its boxes and its unread parts.
     """
 
     origin: str
@@ -35,6 +37,17 @@ class Input:
     sha256: str | None = None
     error: str | None = None
     keys: tuple[str, ...] | None = None
+    source: Document | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of(
+        cls, origin: str, document: Document, id: str | int | None = None, path: Path | None = None
+    ) -> Self:
+        return cls(origin, document.text, id, path, path and file_hash(path), source=document)
+
+    @property
+    def document(self) -> Document:
+        return self.source or Document.plain(self.text)
 
     @property
     def title(self) -> str:
@@ -51,18 +64,19 @@ def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> It
             if problem:
                 raise DataError(problem)
             if name == STANDARD_INPUT:
-                yield Input("standard input", read_stream(sys.stdin.buffer, "standard input").text)
-            elif (raws := _records(name, text_column)) is None:
+                yield Input.of("standard input", read_stream(sys.stdin.buffer, "standard input"))
+            elif (raws := _raw_rows(name, text_column)) is None:
                 yield _from_file(path)
             else:
                 folder, is_kleister = path.parent, kleister_input(path, text_column)
                 for raw in raws:
-                    document = _from_record(raw, text_column, folder)
+                    document = _from_row(raw, text_column, folder)
                     keys = raw.values.get("keys") if is_kleister else None
                     yield document if keys is None else replace(document, keys=keys)
-        except DataError as error:
+        except Exception as error:
             holds_rows = raws is not None or is_data(name)
-            yield Input(name, id=None if holds_rows else str(path), error=str(error))
+            reason = str(error) if isinstance(error, DataError) else f"{name}: {_fault(error)}"
+            yield Input(name, id=None if holds_rows else str(path), error=reason)
 
 
 def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> int | None:
@@ -70,14 +84,14 @@ def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> i
     count = 0
     for name, problem in sources:
         try:
-            if problem or (raws := _records(name, text_column)) is None:
+            if problem or (raws := _raw_rows(name, text_column)) is None:
                 count += 1
             elif Path(name).is_file() or Path(name).is_dir():
                 for _ in raws:
                     count += 1
             else:
                 return None
-        except DataError:
+        except Exception:  # it gives one error row
             count += 1
     return count
 
@@ -101,14 +115,20 @@ def readable(documents: Iterable[Input]) -> Iterator[Input]:
 def paired(
     documents: Iterable[Input], read_many: Callable[[Iterable[str]], Iterator[_Answer]]
 ) -> Iterator[tuple[Input, _Answer | None]]:
-    """Each document with its result, or with None if it could not be read, lazily and in order."""
-    documents, ahead = tee(documents)
-    results = read_many(document.text for document in ahead if not document.error)
-    for document in documents:
-        yield document, None if document.error else next(results)
+    return with_answers(documents, lambda own: read_many(one.text for one in own))
 
 
-def _records(name: str, text_column: str | None) -> Iterator[RawRow] | None:
+def with_answers(
+    inputs: Iterable[Input], answer_many: Callable[[Iterable[Document]], Iterator[_Answer]]
+) -> Iterator[tuple[Input, _Answer | None]]:
+    """Each input with its answer, or with None if it could not be read, lazily and in order."""
+    inputs, ahead = tee(inputs)
+    answers = answer_many(one.document for one in ahead if not one.error)
+    for one in inputs:
+        yield one, None if one.error else next(answers)
+
+
+def _raw_rows(name: str, text_column: str | None) -> Iterator[RawRow] | None:
     """The rows of a data set, or None for a single document."""
     if documents := kleister_input(name, text_column):
         return read_documents(documents, text_column)
@@ -116,18 +136,21 @@ def _records(name: str, text_column: str | None) -> Iterator[RawRow] | None:
 
 
 def _from_file(path: Path) -> Input:
-    text = read_document(path).text
-    if not path.is_file():  # a pipe cannot be read again, so its text must be kept
-        return Input(str(path), text, str(path))
-    return Input(str(path), text, str(path), path, file_hash(path))
+    # A pipe cannot be read again, so its row keeps its text.
+    return Input.of(str(path), read_document(path), str(path), path if path.is_file() else None)
 
 
-def _from_record(raw: RawRow, text_column: str | None, folder: Path) -> Input:
+def _from_row(raw: RawRow, text_column: str | None, folder: Path) -> Input:
     row_id: str | int | None = None
     try:
         parts = Parts(raw, text_column)
         row_id = parts.id if type(parts.id) is int else parts.row_id()
-        text, path = parts.document(folder), parts.file(folder)
-        return Input(raw.origin, text, row_id, path, file_hash(path) if path else None)
-    except DataError as error:
-        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {error}")
+        return Input.of(raw.origin, parts.read(folder), row_id, parts.file(folder))
+    except Exception as error:
+        reason = error if isinstance(error, DataError) else _fault(error)
+        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {reason}")
+
+
+def _fault(error: Exception) -> str:
+    """A library may raise anything on a damaged file, and one file must not end a batch."""
+    return f"cannot read it ({type(error).__name__}: {str(error)[:200]}). Save it again."

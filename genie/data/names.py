@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from genie.documents import Document
 from genie.documents.reading import SUFFIXES, file_hash, read_document
 from genie.errors import DataError
 from genie.rows import Label, Row
@@ -86,12 +87,11 @@ def named_file(name: str, sha256: str | None, folder: Path) -> Path:
     return path
 
 
-def read_unchanged(path: Path, sha256: str | None) -> str:
-    """The file's text, unless the row was written for other content."""
-    text = read_document(path).text
+def read_unchanged(path: Path, sha256: str | None) -> Document:
+    """The file's document, unless the row was written for other content."""
     if sha256 and file_hash(path) != sha256.lower():
         raise DataError(
             f"{path} has changed since this row was written. Extract it again, or put its text "
             'in the row as "text".'
         )
-    return text
+    return read_document(path)

@@ -1,7 +1,6 @@
 """Results as lines of a file, in the shapes that training and scoring read."""
 
 import json
-import math
 import os
 import re
 from collections.abc import Sequence
@@ -11,22 +10,24 @@ from typing import Any
 from genie.data.inputs import Input
 from genie.data.names import find_name
 from genie.data.readers.kleister import kleister_input, pair_key, pairs_line
+from genie.data.results import ResultRow
 from genie.errors import DataError
 from genie.result import Evidence, Result, Summary
+from genie.schema import Field
 
 # Some readers take these for line ends, terminals act on them, or UTF-8 cannot hold them.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
-def result_line(document: Input, result: Result | None, folder: Path) -> str:
+def result_line(
+    document: Input, result: Result | None, folder: Path, schema: Sequence[Field] = ()
+) -> str:
     """One row of extracted fields, as a line of JSON."""
-    return json_line(result_row(document, result, folder))
+    return json_line(ResultRow.of(document, result, schema, folder).to_dict())
 
 
 def result_row(document: Input, result: Result | None, folder: Path) -> dict[str, Any]:
-    """One row of extracted fields. A relative path is given as seen from `folder`."""
-    keys = {"fields": {}, "share_read": 0.0} if result is None else result_keys(result)
-    return _row(document, keys, folder)
+    return ResultRow.of(document, result, (), folder).to_dict()
 
 
 def summary_line(document: Input, summary: Summary | None, folder: Path) -> str:
@@ -36,7 +37,9 @@ def summary_line(document: Input, summary: Summary | None, folder: Path) -> str:
         for s in (() if summary is None else summary.sentences)
     ]
     text = None if summary is None else summary.text
-    return json_line(_row(document, {"summary": text, "sentences": sentences}, folder))
+    keys = ResultRow.of(document, None, folder=folder).heading()
+    keys |= {"summary": text, "sentences": sentences}
+    return json_line(keys | ({"error": document.error} if document.error else {}))
 
 
 def kleister_line(document: Input, result: Result | None, folder: Path) -> str:
@@ -50,48 +53,18 @@ def is_asked(name: str, document: Input) -> bool:
     return document.keys is None or find_name(pair_key(name), document.keys) is not None
 
 
-def _row(document: Input, keys: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A relative path is written as seen from `folder`, where the row goes."""
-    row: dict[str, Any] = {"id": document.id}
-    if path := document.path:
-        from_folder = path if path.is_absolute() else os.path.relpath(path, folder.resolve())
-        row |= {"path": Path(from_folder).as_posix(), "sha256": document.sha256}
-    elif not document.error:
-        row["text"] = document.text
-    return row | keys | ({"error": document.error} if document.error else {})
-
-
 def json_line(row: dict[str, Any]) -> str:
     """A row as one line, whatever its texts hold."""
     line = json.dumps(row, ensure_ascii=False)
     return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
-def result_keys(result: Result) -> dict[str, Any]:
-    """A result as the keys of a row."""
-    evidence = {name: list(map(_evidence_keys, found)) for name, found in result.evidence.items()}
-    # Rounded down, so that 1.0 always means the whole text.
-    share = math.floor(round(result.share_read * 10_000, 6)) / 10_000
-    absent = {name: round(float(confidence), 4) for name, confidence in result.absent.items()}
-    keys = {"fields": result.fields, "evidence": evidence, "absent": absent, "share_read": share}
-    return keys | ({} if result.needs_review is None else {"needs_review": result.needs_review})
+def result_keys(result: Result) -> dict[str, Any]:  # goes once nothing imports it
+    keys = ResultRow.of(Input(""), result).to_dict()
+    return {key: value for key, value in keys.items() if key not in ("id", "text")}
 
 
-def _evidence_keys(evidence: Evidence) -> dict[str, Any]:
-    keys = {key: getattr(evidence, key) for key in ("value", "text", "start", "end")}
-    keys |= {"confidence": round(float(evidence.confidence), 4), "method": evidence.method}
-    if evidence.unit:
-        keys["unit"] = evidence.unit
-    if evidence.readings:
-        keys["readings"] = list(evidence.readings)
-    if evidence.page is not None:
-        keys["page"] = evidence.page
-    if evidence.status is not None:
-        keys["status"] = evidence.status
-    return keys
-
-
-def quotes_in(entries: object, text: str) -> list[Evidence]:
+def quotes_in(entries: object, text: str) -> list[Evidence]:  # goes once nothing imports it
     """The entries of a field's written evidence whose offsets hold in `text`.
 
     A file may have been edited or made by another program, and scores never depend on it.

@@ -20,6 +20,7 @@ from genie.data.names import (
 from genie.data.readers.json import parse_json
 from genie.data.readers.lines import RawRow
 from genie.data.readers.tables import no_text_column
+from genie.documents import Document
 from genie.documents.reading import MAX_CHARACTERS
 from genie.errors import DataError
 from genie.rows import Label, Row, label_text
@@ -82,10 +83,16 @@ class Parts:
             raise DataError("no file is named. Add its name, or delete a row of totals or units.")
         return named_file(self.path, self.sha256, folder)
 
-    def document(self, folder: Path) -> str:
-        """The row's text, or that of the file that it names."""
+    def read(self, folder: Path) -> Document:
+        """The row's text, or the file that it names."""
         if path := self.file(folder):
             return read_unchanged(path, self.sha256)
+        return Document.plain(self._checked_text(folder))
+
+    def document(self, folder: Path) -> str:  # goes once nothing calls it
+        return self.read(folder).text
+
+    def _checked_text(self, folder: Path) -> str:
         if not self.has_text:
             raise DataError(no_text_column(self.text_column, self.found))
         if isinstance(self.text, Unreadable):
@@ -139,11 +146,21 @@ def labelled_row(raw: RawRow, text_column: str | None, folder: Path) -> Row:
     # A row on which extraction failed may have no text, and labels nothing.
     if error and not any(fields.values()):
         return _failed_row(parts, extra, error)
-    text = parts.document(folder)
+    document = parts.read(folder)
+    text, source = document.text, document if parts.names_file else None
     if isinstance(parts.text, Cell) and not text.strip() and any(fields.values()):
         raise DataError("labels with no text. Add the text, or delete a row of totals or units.")
     fields = {name: labels for name, labels in fields.items() if _is_settled(name, labels, extra)}
-    return Row(text, fields, parts.row_id(), lists.intersection(fields), parts.origin, extra, error)
+    return Row(
+        text,
+        fields,
+        parts.row_id(),
+        lists.intersection(fields),
+        parts.origin,
+        extra,
+        error,
+        source=source,
+    )
 
 
 def predicted_row(raw: RawRow, text_column: str | None, names: Collection[str]) -> Row:

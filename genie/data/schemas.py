@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,14 +16,23 @@ from genie.schema import Field, FieldsLike, as_fields
 
 MAX_SCHEMA_CHARACTERS = 200_000
 MAX_SCHEMA_ITEMS = 100_000
-_SWITCHES = ("many", "unique")
+_SWITCHES = ("many", "unique", "required")
 _EXAMPLE = 'Map each name to its type or its keys, as in {"total": "amount"}.'
 
 
 def read_schema(schema: os.PathLike[str] | FieldsLike) -> tuple[Field, ...]:
     """Fields from a file (a str is a path), or from anything that `as_fields` takes."""
+    return _read(schema)[0]
+
+
+def read_checks(schema: os.PathLike[str] | FieldsLike) -> tuple[str, ...]:
+    """A schema's checks as written. The extractor parses them, once it knows all the fields."""
+    return _read(schema)[1]
+
+
+def _read(schema: os.PathLike[str] | FieldsLike) -> tuple[tuple[Field, ...], tuple[str, ...]]:
     if not isinstance(schema, str | os.PathLike):
-        return as_fields(schema)
+        return _fields_and_checks(schema)
     path = Path(schema)
     text = read_document(path).text
     try:
@@ -32,11 +41,24 @@ def read_schema(schema: os.PathLike[str] | FieldsLike) -> tuple[Field, ...]:
         content = _parse_json(text) if path.suffix.lower() == ".json" else _parse_yaml(text)
         if not content or not isinstance(content, dict | list):
             raise SchemaError(f"no fields. {_EXAMPLE}")
-        if isinstance(content, list) and not all(isinstance(name, str) for name in content):
-            raise SchemaError(f"a list may hold only names. {_EXAMPLE}")
-        return as_fields(content)
+        return _fields_and_checks(content)
     except (DataError, SchemaError) as error:
         raise SchemaError(f"{path}: {error}") from None
+
+
+def _fields_and_checks(content: Any) -> tuple[tuple[Field, ...], tuple[str, ...]]:
+    """No field is described by a list, so a list under "checks" is never a field of that name."""
+    checks = content.get("checks") if isinstance(content, Mapping) else None
+    if isinstance(checks, str) and set(checks) & set("=<>"):
+        checks = [checks]  # nor is a comparison a type
+    if not isinstance(checks, list | tuple):
+        return as_fields(content), ()
+    if not all(isinstance(check, str) for check in checks):
+        raise SchemaError('each check is a string, such as "net + tax = total".')
+    fields = {name: keys for name, keys in content.items() if name != "checks"}
+    if list(fields) == ["fields"] and isinstance(fields["fields"], Mapping | list):
+        fields = fields["fields"]
+    return as_fields(fields), tuple(checks)
 
 
 def _parse_json(text: str) -> Any:

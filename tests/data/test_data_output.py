@@ -3,17 +3,17 @@
 import csv
 from pathlib import Path
 
+import commands
 import lxml.html
 import openpyxl
 import pyarrow.parquet as pq
 import pytest
-import stand_in
-from stand_in import extract, write_rows
+from commands import extract, write_rows
 
 from genie.cli import main
 from genie.data import read_rows
 
-model = stand_in.model
+model = commands.model
 TABLES = ["r.csv", "r.tsv", "r.xlsx", "r.parquet"]
 TEXTS = [
     "=1+1 total =cmd|x party @a party -b",
@@ -60,7 +60,7 @@ def test_no_cell_is_a_formula():
 
 
 def test_side_columns_and_their_types():
-    texts = ["\ftotal 1.234 party A\fparty B", "\ud83e"]
+    texts = ["\ftotal 1.234 EUR party A\fparty B", "\ud83e"]
     data = write_rows({"id": n, "text": text} for n, text in enumerate(texts))
     assert extract(data, "--schema", "s.yaml", "--min-confidence", "1", "-o", "r.parquet") == 0
     found, empty = pq.read_table("r.parquet").to_pylist()

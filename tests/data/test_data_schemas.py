@@ -50,7 +50,7 @@ BAD_SCHEMAS = [
     ("s.yaml", "total: amuont", 'Did you mean "amount"'),
     ("s.yaml", "total: amount\ntotal: date", '"total" is given twice'),
     ("s.yaml", "a: b\n\tc: d", "line 2 is not valid YAML"),
-    ("s.yaml", "- name: total", "a list may hold only names"),
+    ("s.yaml", "- total: amount", "a field needs a name"),
     ("s.yaml", "", "no fields"),
     ("s.yaml", "a: &a [*a]", "limit of 32 levels"),
     ("s.yaml", ALIASES, "limit of 100,000 items"),
