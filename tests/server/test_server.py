@@ -60,7 +60,7 @@ def test_a_batch_keeps_its_order_and_a_schema_describes_names(reader, tmp_path):
 
 
 def test_an_upload_is_read_by_its_format_and_no_request_names_a_path(client, tmp_path):
-    word, file = docx.Input(), io.BytesIO()
+    word, file = docx.Document(), io.BytesIO()
     word.add_paragraph("Order C41 by 04/05/2026")
     word.save(file)
     form = {"fields": [json.dumps([CODE]), json.dumps(DATE)], "locale": "de_DE"}
@@ -123,7 +123,7 @@ def test_other_sites_can_neither_read_nor_change_anything(client):
         {"Origin": "http://other.example"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
-        {"Sec-Fetch-TrainingContext": "same-site"},
+        {"Sec-Fetch-Site": "same-site"},
     ]
     for headers in strangers:
         for path in ("/extract", "/review/overview"):
@@ -131,7 +131,7 @@ def test_other_sites_can_neither_read_nor_change_anything(client):
     for headers in ({}, {"Origin": own}, {"Host": "localhost:9"}, {"Host": "[::1]:9"}):
         assert client.post("/review/overview", json={}, headers=headers).status_code == 200
     assert client.post("/review/overview", content="{}").status_code == 415
-    page = client.get("/", headers={"Sec-Fetch-TrainingContext": "cross-site"})
+    page = client.get("/", headers={"Sec-Fetch-Site": "cross-site"})
     policy = page.headers["Content-Security-Policy"]
     assert page.status_code == 200 and "frame-ancestors 'none'" in policy
     assert "default-src 'none'" in policy and "unsafe" not in policy
