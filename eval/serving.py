@@ -24,7 +24,7 @@ from tabulate import tabulate
 
 import genie
 from genie.data import read_rows
-from genie.server.intake import Limits
+from genie.server.admission import Limits
 
 TINY = str(Path(__file__).parent.parent / "tests" / "format1" / "t5")
 NAMES = ("Anna Weber", "Ben Okafor", "Cara Lind", "Dev Rao", "Eli Moreno")

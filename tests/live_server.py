@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import httpx
 
+from genie.server.admission import Limits
 from genie.server.app import create_app
-from genie.server.intake import Limits
 from genie.server.listening import address, listen, server_for
-from genie.server.review.desk import Desk
 from genie.server.review.labels import Labels
+from genie.server.review.session import ReviewSession
 from genie.server.service import Service
 
 # The description is what the `reader` fixture's model looks for.
@@ -21,7 +21,7 @@ CODE = {"name": "code", "description": r"C\d+"}
 @contextmanager
 def serving(extractor, labels, cases=(), schema=(), token=None, **limits):
     service = Service(lambda: extractor, schema, Limits(**limits))
-    server = server_for(create_app(service, Desk(Labels(labels), cases, schema), token))
+    server = server_for(create_app(service, ReviewSession(Labels(labels), cases, schema), token))
     with listen("127.0.0.1", 0, token) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

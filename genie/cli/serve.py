@@ -65,11 +65,11 @@ def _app(args: argparse.Namespace, token: str | None) -> "FastAPI":
     from genie.data import read_schema
     from genie.data.output import check_writable
     from genie.normalize import Conventions
+    from genie.server.admission import Limits
     from genie.server.app import create_app
-    from genie.server.intake import Limits
-    from genie.server.review.desk import Desk
     from genie.server.review.labels import Labels
     from genie.server.review.proposals import read_results
+    from genie.server.review.session import ReviewSession
     from genie.server.service import Service
 
     @cache
@@ -95,5 +95,5 @@ def _app(args: argparse.Namespace, token: str | None) -> "FastAPI":
     learnt = load().fields if args.model or not cases else ()
     if schema and args.model:
         load().task(schema)
-    desk = Desk(labels, cases, schema or learnt, conventions)
-    return create_app(Service(load, schema, Limits()), desk, token)
+    session = ReviewSession(labels, cases, schema or learnt, conventions)
+    return create_app(Service(load, schema, Limits()), session, token)

@@ -10,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from genie.server.answers import refusal
+from genie.server.bodies import refusal
 
 PAGES = ("/", "/docs")
 # These hold nothing of the user's. The page must load before it can ask for the token.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -16,18 +17,17 @@ from starlette.requests import ClientDisconnect
 
 from genie.errors import GenieError, ModelError
 from genie.server.access import Access
-from genie.server.answers import Json, refusal
-from genie.server.bodies import Batch
-from genie.server.intake import Intake
-from genie.server.review.desk import Desk
+from genie.server.admission import Admission
+from genie.server.bodies import Batch, Json, first_problem, refusal
 from genie.server.review.routes import review_routes
+from genie.server.review.session import ReviewSession
 from genie.server.service import Row, Service
 from genie.server.spec import describe
 
 STATIC = Path(__file__).parent / "static"
 
 
-def create_app(service: Service, desk: Desk, token: str | None = None) -> FastAPI:
+def create_app(service: Service, session: ReviewSession, token: str | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
@@ -41,23 +41,24 @@ def create_app(service: Service, desk: Desk, token: str | None = None) -> FastAP
         redoc_url=None,
         lifespan=lifespan,
     )
-    intake = Intake(service.limits)
 
     @app.post("/extract", tags=["API"], summary="Extract fields from a text, a batch or a file")
     async def extract(request: Request) -> Json:
-        async with intake.admit(request) as counted:
-            documents, options = await service.read(counted)
-            rows = await _while_connected(request, service.rows(documents, options))
-            return Json(rows if isinstance(options, Batch) else rows[0])
+        documents, options = await service.read(request)
+        rows = await _while_connected(request, service.rows(documents, options))
+        return Json(rows if isinstance(options, Batch) else rows[0])
 
     @app.get("/health", tags=["API"], summary="Say that it is up, and how many texts are waiting")
     async def health() -> dict[str, str | int]:
         return {"status": "ok", "waiting": service.batcher.waiting}
 
-    app.include_router(review_routes(desk, service.limits), include_in_schema=False)
+    app.include_router(review_routes(session, service.limits), include_in_schema=False)
     _add_pages(app)
-    for kind in (HTTPException, GenieError, ClientDisconnect):
+    for kind in (HTTPException, GenieError, ClientDisconnect, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
+    # The page has its own count, so that a busy model keeps no decision from being saved.
+    for path in ("/extract", "/review/"):
+        app.add_middleware(Admission, limits=service.limits, path=path)
     app.add_middleware(Access, token=token)
     describe(app, service.limits, has_token=token is not None)
     return app
@@ -94,4 +95,6 @@ async def _while_connected(request: Request, work: Coroutine[Any, Any, list[Row]
 async def _refuse(request: Request, error: Exception) -> Json:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        return refusal(422, first_problem(error.errors()))
     return refusal(500 if isinstance(error, ModelError) else 422, str(error))

@@ -8,8 +8,7 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, NamedTuple
 
 from genie.result import Result
-from genie.server.answers import busy
-from genie.server.intake import Limits
+from genie.server.admission import Limits, busy
 
 if TYPE_CHECKING:
     from genie.pipeline.request import Request
@@ -20,8 +19,8 @@ BATCH_TEXTS, BATCH_CHARACTERS = 32, 50_000
 LINGER_SHARE, LINGER_MOST = 0.25, 0.05
 
 
-class Job(NamedTuple):
-    ask: "Request"
+class Waiting(NamedTuple):
+    request: "Request"
     answer: Future[Result]
 
 
@@ -32,7 +31,7 @@ class Batcher:
         self, read_each: Callable[[Iterable["Request"]], Iterator[Result]], limits: Limits
     ) -> None:
         self._read_each, self._limits = read_each, limits
-        self._requests: deque[deque[Job]] = deque()
+        self._requests: deque[deque[Waiting]] = deque()
         self._texts = self._characters = 0
         self._changed = threading.Condition()
         self._closed = False
@@ -43,10 +42,10 @@ class Batcher:
     def waiting(self) -> int:
         return self._texts
 
-    def submit(self, asks: Sequence["Request"]) -> list[Future[Result]]:
+    def submit(self, requests: Sequence["Request"]) -> list[Future[Result]]:
         """Queue all of a request's texts, or none. One whose future is cancelled is not read."""
-        jobs, limits = [Job(ask, Future()) for ask in asks], self._limits
-        characters = sum(len(ask.text) for ask in asks)
+        jobs, limits = [Waiting(one, Future()) for one in requests], self._limits
+        characters = sum(len(one.text) for one in requests)
         with self._changed:
             if self._texts + len(jobs) > limits.texts:
                 raise busy(f"its queue holds {limits.texts:,} texts")
@@ -82,13 +81,13 @@ class Batcher:
             expected = min(self._texts + finished, BATCH_TEXTS)
             self._changed.wait_for(lambda: self._texts >= expected, linger)
 
-    def _take(self) -> tuple[list[Job], int]:
+    def _take(self) -> tuple[list[Waiting], int]:
         """The next batch, and how many requests it finishes."""
-        jobs: list[Job] = []
+        jobs: list[Waiting] = []
         characters = finished = 0
         with self._changed:
             while self._requests and len(jobs) < BATCH_TEXTS:
-                size = len(self._requests[0][0].ask.text)
+                size = len(self._requests[0][0].request.text)
                 if jobs and characters + size > BATCH_CHARACTERS:
                     break
                 request = self._requests.popleft()
@@ -101,10 +100,10 @@ class Batcher:
                     finished += not request
         return jobs, finished
 
-    def _answer(self, jobs: Sequence[Job]) -> None:
+    def _answer(self, jobs: Sequence[Waiting]) -> None:
         """If a batch fails, its texts are read one by one, so that the error finds its owner."""
         try:
-            for job, result in zip(jobs, self._read_each(job.ask for job in jobs), strict=True):
+            for job, result in zip(jobs, self._read_each(job.request for job in jobs), strict=True):
                 job.answer.set_result(result)
         except BaseException as error:  # a panic in a Rust library must not end the one thread
             if not isinstance(error, Exception):

@@ -1,21 +1,35 @@
-"""What a request may hold. No part of one is ever taken for a path."""
+"""What a request may hold, and the JSON of an answer. No part of one is ever taken for a path."""
 
 import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 import pydantic
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import JSONResponse
 
+from genie.data.output import json_line
 from genie.data.readers.jsonl import parse_json
 from genie.errors import DataError, SchemaError
 from genie.schema import Field, as_fields, suggestion
 
-NliConfig = TypeVar("NliConfig", bound=pydantic.BaseModel)
+Shape = TypeVar("Shape", bound=pydantic.BaseModel)
 Id = pydantic.StrictStr | pydantic.StrictInt | None
 # `listed_fields` checks these, with the messages that the library gives.
 Fields = pydantic.SkipValidation[list[str | Field] | dict[str, Any] | None]
+
+
+class Json(JSONResponse):
+    """It can hold any text, even half of a surrogate pair."""
+
+    def render(self, content: Any) -> bytes:
+        return json_line(content).encode()
+
+
+def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Json:
+    return Json({"error": message}, status, headers)
 
 
 class Options(pydantic.BaseModel, extra="forbid"):
@@ -87,21 +101,22 @@ def form_options(form: FormData) -> Options:
     return checked(Options, content | {"fields": fields or None})
 
 
-def checked(shape: type[NliConfig], content: object) -> NliConfig:
+def checked(shape: type[Shape], content: object) -> Shape:
     """`content` in a shape, or the first thing that is wrong with it."""
     try:
         return shape.model_validate(content)
     except pydantic.ValidationError as error:
-        problems = error.errors(include_input=False)
+        raise DataError(first_problem(error.errors(), shape.model_fields)) from None
+
+
+def first_problem(problems: Sequence[Mapping[str, Any]], keys: Iterable[str] = ()) -> str:
     # A misspelt key also makes one go missing, and says more.
     first = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
     where = ".".join(map(str, first["loc"]))[:100]
     if first["type"] != "extra_forbidden":
-        raise DataError(f'"{where}": {first["msg"].lower()}.')
-    keys = shape.model_fields if len(first["loc"]) == 1 else Text.model_fields
-    raise DataError(
-        f'unknown key "{where}".{suggestion(where, keys)} The keys are {", ".join(keys)}.'
-    )
+        return f'"{where}": {first["msg"].lower()}.'
+    keys = keys if len(first["loc"]) == 1 else Text.model_fields
+    return f'unknown key "{where}".{suggestion(where, keys)} The keys are {", ".join(keys)}.'
 
 
 def listed_fields(given: object, most: int) -> tuple[Field, ...]:
@@ -112,12 +127,4 @@ def listed_fields(given: object, most: int) -> tuple[Field, ...]:
         raise HTTPException(
             413, f"{len(given):,} fields is past the limit of {most:,}. Ask in parts."
         )
-    return as_fields(given if isinstance(given, dict) else list(map(_field, given)))
-
-
-def _field(item: Any) -> Field:
-    if not isinstance(item, dict):
-        return Field(item)
-    keys = dict(item)
-    name = Field(keys.pop("name", None)).name
-    return as_fields({name: keys})[0]
+    return as_fields(given)

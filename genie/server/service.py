@@ -23,8 +23,8 @@ from genie.result import Result
 from genie.schema import Field
 from genie.server import bodies
 from genie.server.access import unexpected
+from genie.server.admission import Limits
 from genie.server.batcher import Batcher
-from genie.server.intake import Limits
 
 if TYPE_CHECKING:
     from genie.extractor import Extractor

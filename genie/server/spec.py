@@ -6,8 +6,8 @@ import pydantic
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
+from genie.server.admission import Limits
 from genie.server.bodies import Batch, One, Options
-from genie.server.intake import Limits
 from genie.server.review.proposals import Extracted
 
 _REFERENCE = "#/components/schemas/{model}"

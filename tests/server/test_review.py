@@ -9,9 +9,9 @@ from live_server import proposed, result, saved, write_rows
 from genie import DataError, Field
 from genie.data import read_rows
 from genie.documents.reading import file_hash
-from genie.server.review.desk import MAX_PASTED, Desk, Item
 from genie.server.review.labels import Labels
 from genie.server.review.proposals import Extracted, read_results, text_key
+from genie.server.review.session import MAX_PASTED, Confirmed, ReviewSession
 
 TEXT = "🧾 Ann and Bo owe 9 by 3 March 2026, or 4 May 2026, or 06/07/2026"
 KEY = text_key(TEXT)
@@ -32,23 +32,23 @@ def labels(tmp_path):
 
 
 @pytest.fixture
-def desk(tmp_path, labels):
+def session(tmp_path, labels):
     def start(*rows, fields=()):
         cases = read_results(write_rows(tmp_path / "results.jsonl", rows or [ROW]))
-        return Desk(Labels(labels), cases, fields)
+        return ReviewSession(Labels(labels), cases, fields)
 
     return start
 
 
 def items(*values):
-    return [Item(value=value) for value in values]
+    return [Confirmed(value=value) for value in values]
 
 
-def order(desk):
-    return [document["id"] for document in desk.overview()["documents"]]
+def order(session):
+    return [document["id"] for document in session.overview()["documents"]]
 
 
-def test_the_least_confident_come_first_with_absences_and_ambiguities(desk):
+def test_the_least_confident_come_first_with_absences_and_ambiguities(session):
     open_number = proposed("1.234", "1.234", 0.99, value=None, method="ambiguous")
     rows = [
         {"id": "failed", "fields": {}, "error": "no such file"},
@@ -56,9 +56,9 @@ def test_the_least_confident_come_first_with_absences_and_ambiguities(desk):
         ROW,
         result("doubted absence", "Di", {"iban": 0.3}, name=[proposed("Di", "Di", 0.99)]),
         result("ambiguous", "1.234", total=[open_number]),
-        {"id": "nested", "text": "a", "fields": {"name": {"first": "a"}}},
+        {"id": "nested", "text": "a", "fields": {"name": 5}},
     ]
-    first = desk(*rows)
+    first = session(*rows)
     assert order(first) == ["ambiguous", "doubted absence", "r1", "sure", "failed", None]
     assert "results.jsonl, line 6" in first.overview()["documents"][-1]["error"]
     cards = first.show(KEY)["cards"]
@@ -70,16 +70,16 @@ def test_the_least_confident_come_first_with_absences_and_ambiguities(desk):
     ]
     first.decide(text_key("Di"), "iban", [])
     first.decide(text_key("1.234"), "total", items("1234"))
-    assert order(desk(*rows))[:4] == ["r1", "sure", "doubted absence", "ambiguous"]
+    assert order(session(*rows))[:4] == ["r1", "sure", "doubted absence", "ambiguous"]
 
 
-def test_only_what_is_confirmed_is_a_label_and_it_can_be_taken_back(desk, labels):
-    first = desk()
-    first.decide(KEY, "party", [Item(value="Ann", start=2, end=5)])
+def test_only_what_is_confirmed_is_a_label_and_it_can_be_taken_back(session, labels):
+    first = session()
+    first.decide(KEY, "party", [Confirmed(value="Ann", start=2, end=5)])
     first.decide(KEY, "iban", [])
     [row] = read_rows(labels)
     assert (row.text, row.fields, row.lists) == (TEXT, {"party": ("Ann",), "iban": ()}, {"party"})
-    again = desk()
+    again = session()
     assert again.show(KEY)["cards"][0]["decided"] == [{"value": "Ann", "start": 2, "end": 5}]
     again.decide(KEY, "party", None)
     assert saved(labels) == {"r1": {"iban": None}}
@@ -87,8 +87,8 @@ def test_only_what_is_confirmed_is_a_label_and_it_can_be_taken_back(desk, labels
     assert saved(labels) == {}
 
 
-def test_a_value_that_training_would_refuse_is_not_saved(desk, labels):
-    strict = desk(fields=[Field("date", choices=["Early", "Late"])])
+def test_a_value_that_training_would_refuse_is_not_saved(session, labels):
+    strict = session(fields=[Field("date", choices=["Early", "Late"])])
     for name, values in [("date", ["soon"]), ("until", ["a", "b"]), ("party", ["Ann", " "])]:
         with pytest.raises(DataError, match=name):
             strict.decide(KEY, name, items(*values))
@@ -96,10 +96,10 @@ def test_a_value_that_training_would_refuse_is_not_saved(desk, labels):
     assert saved(labels) == {"r1": {"date": "Late"}}
 
 
-def test_selected_words_take_the_form_of_the_fields_other_values(desk):
+def test_selected_words_take_the_form_of_the_fields_other_values(session):
     def read(name, words, **options):
         start = TEXT.index(words)
-        return desk(**options).read(KEY, name, start, start + len(words))
+        return session(**options).read(KEY, name, start, start + len(words))
 
     assert read("until", "4 May 2026")["value"] == "2026-05-04"
     assert read("date", "4 May 2026")["value"] == "4 May 2026"
@@ -107,43 +107,43 @@ def test_selected_words_take_the_form_of_the_fields_other_values(desk):
     assert (day["value"], set(day["readings"])) == (None, {"2026-06-07", "2026-07-06"})
 
 
-def test_a_named_file_is_copied_into_its_row_unless_it_has_changed(desk, labels, tmp_path):
+def test_a_named_file_is_copied_into_its_row_unless_it_has_changed(session, labels, tmp_path):
     rows = []
     for name in ("kept.txt", "changed.txt"):
         (tmp_path / name).write_text(f"{TEXT} {name}", encoding="utf-8")
         row = {"id": name, "path": name, "sha256": file_hash(tmp_path / name)}
         rows.append(row | {key: ROW[key] for key in ("fields", "evidence")})
     (tmp_path / "changed.txt").write_text("other words")
-    files = desk(*rows)
+    files = session(*rows)
     kept, changed = (document["key"] for document in files.overview()["documents"])
     assert "has changed" in files.show(changed)["summary"]["error"]
     with pytest.raises(DataError, match="has changed"):
         files.decide(changed, "iban", [])
     files.decide(kept, "iban", [])
     (tmp_path / "kept.txt").unlink()
-    assert desk(*rows).show(kept)["text"] == read_rows(labels)[0].text == f"{TEXT} kept.txt"
+    assert session(*rows).show(kept)["text"] == read_rows(labels)[0].text == f"{TEXT} kept.txt"
 
 
-def test_evidence_that_no_longer_fits_is_not_shown(desk):
+def test_evidence_that_no_longer_fits_is_not_shown(session):
     edited = ROW | {"text": f"Re: {TEXT}", "fields": ROW["fields"] | {"date": "4 May 2026"}}
-    cards = desk(edited).show(text_key(edited["text"]))["cards"]
+    cards = session(edited).show(text_key(edited["text"]))["cards"]
     assert (cards[0]["proposed"][0]["value"], cards[0]["confidence"]) == ("4 May 2026", None)
     assert {entry["start"] for card in cards for entry in card["proposed"]} == {None}
 
 
 def test_pasted_documents_get_their_own_ids_and_one_spelling(labels):
-    desk = Desk(Labels(labels))
+    session = ReviewSession(Labels(labels))
     for number, name in enumerate(["due date", "Due_Date", *["other"] * MAX_PASTED]):
         row = Extracted(id="scan.pdf", text=f"text {number}", fields={name: None})
-        key = desk.add(row, [], None)["summary"]["key"]
+        key = session.add(row, [], None)["summary"]["key"]
         if name != "other":
-            assert desk.decide(key, name, items("soon"))["summary"]["open"] == 0
+            assert session.decide(key, name, items("soon"))["summary"]["open"] == 0
     assert saved(labels) == {"scan.pdf": {"due date": "soon"}, "scan.pdf (2)": {"due date": "soon"}}
-    assert desk.show(text_key("text 0"))["cards"][0]["decided"][0]["value"] == "soon"
+    assert session.show(text_key("text 0"))["cards"][0]["decided"][0]["value"] == "soon"
 
 
-def test_two_servers_and_an_editor_lose_nothing(desk, labels):
-    one, other = desk(), desk()
+def test_two_servers_and_an_editor_lose_nothing(session, labels):
+    one, other = session(), session()
     one.decide(KEY, "iban", [])
     other.decide(KEY, "date", items("soon"))
     write_rows(labels, [json.loads(labels.read_bytes()) | {"weight": 0.5}])
@@ -153,19 +153,19 @@ def test_two_servers_and_an_editor_lose_nothing(desk, labels):
 
 
 @pytest.mark.parametrize("content", [json.dumps(ROW), "a note"])
-def test_a_file_that_is_not_its_own_is_left_alone(desk, labels, content):
-    running = desk()
+def test_a_file_that_is_not_its_own_is_left_alone(session, labels, content):
+    running = session()
     labels.write_text(content)
     with pytest.raises(DataError, match="did not write this row"):
         running.decide(KEY, "iban", [])
     assert labels.read_text() == content
 
 
-def test_a_failed_write_changes_nothing(desk, labels, monkeypatch):
+def test_a_failed_write_changes_nothing(session, labels, monkeypatch):
     def full(handle):
         raise OSError("no space")
 
-    running = desk()
+    running = session()
     running.decide(KEY, "iban", [])
     with monkeypatch.context() as patch, pytest.raises(OSError, match="no space"):
         patch.setattr(os, "fsync", full)

@@ -130,7 +130,7 @@ def test_other_sites_can_neither_read_nor_change_anything(client):
             assert client.post(path, json={}, headers=headers).status_code == 403
     for headers in ({}, {"Origin": own}, {"Host": "localhost:9"}, {"Host": "[::1]:9"}):
         assert client.post("/review/overview", json={}, headers=headers).status_code == 200
-    assert client.post("/review/overview", content="{}").status_code == 415
+    assert client.post("/review/show", content='{"key": "a"}').status_code == 422
     page = client.get("/", headers={"Sec-Fetch-Site": "cross-site"})
     policy = page.headers["Content-Security-Policy"]
     assert page.status_code == 200 and "frame-ancestors 'none'" in policy

@@ -1,10 +1,7 @@
 """The rows file in which decisions are kept. At every moment it is whole, and fit to train on."""
 
 import json
-import os
-import shutil
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +14,7 @@ from genie.data.names import find_name
 from genie.data.output import check_writable, json_line
 from genie.data.readers.jsonl import read_jsonl
 from genie.errors import DataError
+from genie.files import atomic
 from genie.result import Value
 from genie.server.bodies import Id, checked
 
@@ -80,7 +78,9 @@ class Labels:
             rows[key], lines[key] = row, _line(row)
             if not row.fields:
                 del rows[key], lines[key]
-            _replace(self._file, lines.values())
+            with atomic(self._file) as draft:
+                draft.touch(0o600)
+                draft.write_bytes(b"".join(lines.values()))
             self._rows, self._lines, self._stamp = rows, lines, self._current_stamp()
 
     def _with_own_id(self, row: Labelled) -> Labelled:
@@ -114,25 +114,3 @@ class Labels:
 
 def _line(row: Labelled) -> bytes:
     return f"{json_line(row.model_dump())}\n".encode()
-
-
-def _replace(path: Path, lines: Iterable[bytes]) -> None:
-    """Put a new file in the old one's place, and return only once it is on the disk."""
-    handle, name = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.writelines(lines)
-            file.flush()
-            os.fsync(handle)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    if os.name == "posix":  # the new name is on the disk only once its folder is
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

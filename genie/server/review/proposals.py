@@ -71,7 +71,7 @@ class Proposal:
 
 
 @dataclass
-class Case:
+class ReviewItem:
     """A document to review. key: the hash of its file or its text. read: gives the text."""
 
     key: str
@@ -98,36 +98,36 @@ def proposals_in(row: Extracted) -> dict[str, Proposal]:
     return proposals
 
 
-def read_results(path: Path, text_column: str | None = None) -> list[Case]:
-    """A case for each row. The files that rows name are read only when they are shown."""
+def read_results(path: Path, text_column: str | None = None) -> list[ReviewItem]:
+    """A item for each row. The files that rows name are read only when they are shown."""
     if path.suffix.lower() not in JSON_LINES:
         raise DataError(
             f"{path}: --review reads JSON Lines. Write them with `genie extract --out FILE.jsonl`."
         )
-    cases = [_case(record, text_column, path.parent) for record in read_jsonl(path)]
-    if not any(case.proposals for case in cases):
-        reason = next((f" ({case.error})" for case in cases if case.error), "")
+    items = [_item(record, text_column, path.parent) for record in read_jsonl(path)]
+    if not any(item.proposals for item in items):
+        reason = next((f" ({item.error})" for item in items if item.error), "")
         raise DataError(f"{path}: nothing to review{reason}. Give a file from `genie extract`.")
-    return cases
+    return items
 
 
-def _case(record: Record, text_column: str | None, folder: Path) -> Case:
+def _item(record: Record, text_column: str | None, folder: Path) -> ReviewItem:
     try:
         parts = Parts(record, text_column)
         row = checked(Extracted, record.values)
         if row.error:
-            return Case(text_key(record.origin), row.id, str, error=row.error)
+            return ReviewItem(text_key(record.origin), row.id, str, error=row.error)
         key = text_key(str(parts.sha256) if parts.names_file else parts.document(folder))
         proposals = proposals_in(row)
     except ValueError as error:
-        return Case(text_key(record.origin), None, str, error=f"{record.origin}: {error}")
-    return Case(key, row.id, cache(lambda: parts.document(folder)), proposals)
+        return ReviewItem(text_key(record.origin), None, str, error=f"{record.origin}: {error}")
+    return ReviewItem(key, row.id, cache(lambda: parts.document(folder)), proposals)
 
 
-def forms_shown(cases: Iterable[Case]) -> dict[str, str]:
+def forms_shown(items: Iterable[ReviewItem]) -> dict[str, str]:
     """The type that each field's values mostly have, since rows do not record what was asked."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for proposal in (proposal for case in cases for proposal in case.proposals.values()):
+    for proposal in (proposal for item in items for proposal in item.proposals.values()):
         for entry in proposal.entries:
             if entry.method == "normalised" and entry.value:
                 votes[proposal.field.name].update(kinds_of(entry.value)[-1:])

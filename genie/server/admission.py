@@ -1,15 +1,13 @@
 """How much the server takes in at once. What is past a limit is refused before it is read."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.types import Message
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from genie.server.answers import busy
+from genie.server.bodies import refusal
 
 
 @dataclass(frozen=True)
@@ -30,38 +28,46 @@ class Limits:
     silence: float = 30.0
 
 
-class Intake:
-    """Counts the requests in progress and their bytes. It lives on the event loop."""
+def busy(reason: str) -> HTTPException:
+    return HTTPException(503, f"the server is busy: {reason}. Try again.", {"Retry-After": "1"})
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+
+class Admission:
+    """Counts the requests in progress under one path, and their bytes."""
+
+    def __init__(self, app: ASGIApp, limits: Limits, path: str) -> None:
+        self._app, self._limits, self._path = app, limits, path
         self._requests = self._bytes = 0
 
-    @asynccontextmanager
-    async def admit(self, request: Request) -> AsyncIterator[Request]:
-        """The request, with a body that is counted as it arrives: it may declare no length."""
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not scope.get("path", "").startswith(self._path):
+            return await self._app(scope, receive, send)
         limits, taken = self._limits, 0
+        silence: float | None = limits.silence
 
-        async def receive() -> Message:
-            nonlocal taken
+        async def counted() -> Message:
+            """A body is counted as it arrives, since it may declare no length."""
+            nonlocal taken, silence
             try:
-                async with asyncio.timeout(limits.silence):
-                    message = await request.receive()
+                message = await asyncio.wait_for(receive(), silence)
             except TimeoutError:
                 raise HTTPException(408, "the body stopped arriving. Send it again.") from None
             size = len(message.get("body", b""))
             taken, self._bytes = taken + size, self._bytes + size
+            silence = silence if message.get("more_body") else None
             self._check_size(taken)
             if self._bytes > limits.bodies:
                 raise busy(f"it holds {limits.bodies:,} bytes of requests")
             return message
 
-        self._check_size(int(request.headers.get("content-length", 0)))
-        if self._requests >= limits.requests:
-            raise busy(f"{limits.requests:,} requests are in progress")
         self._requests += 1
         try:
-            yield Request(request.scope, receive)
+            self._check_size(int(Headers(scope=scope).get("content-length", 0)))
+            if self._requests > limits.requests:
+                raise busy(f"{limits.requests:,} requests are in progress")
+            await self._app(scope, counted, send)
+        except HTTPException as error:
+            await refusal(error.status_code, error.detail, error.headers)(scope, receive, send)
         finally:
             self._requests, self._bytes = self._requests - 1, self._bytes - taken
 

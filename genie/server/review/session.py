@@ -14,9 +14,9 @@ from genie.normalize import KINDS, Conventions, Normaliser
 from genie.schema import Field, FieldSpec, name_key
 from genie.server.review.labels import Decision, Labelled, Labels, Mark
 from genie.server.review.proposals import (
-    Case,
     Extracted,
     Proposal,
+    ReviewItem,
     forms_shown,
     proposals_in,
     text_key,
@@ -28,7 +28,7 @@ View = dict[str, Any]
 MAX_PASTED = 20
 
 
-class Item(pydantic.BaseModel):
+class Confirmed(pydantic.BaseModel):
     """One value that a person confirms, and where it stands."""
 
     value: str
@@ -36,29 +36,29 @@ class Item(pydantic.BaseModel):
     end: int | None = None
 
 
-class Desk:
+class ReviewSession:
     """fields: those that the server's schema or model describes. For one thread at a time."""
 
     def __init__(
         self,
         labels: Labels,
-        cases: Iterable[Case] = (),
+        items: Iterable[ReviewItem] = (),
         fields: Sequence[Field] = (),
         conventions: Conventions = Conventions(),  # noqa: B008
     ) -> None:
         self.labels, self._conventions = labels, conventions
-        self._cases: dict[str, Case] = {}
-        for case in cases:
-            self._cases.setdefault(case.key, case).proposals.update(case.proposals)
+        self._items: dict[str, ReviewItem] = {}
+        for item in items:
+            self._items.setdefault(item.key, item).proposals.update(item.proposals)
         self._pasted: deque[str] = deque()
         self._fields = {name_key(field.name): field for field in fields}
-        self._forms = forms_shown(self._cases.values())
+        self._forms = forms_shown(self._items.values())
 
     def overview(self) -> View:
         """Every document, those with the least confident open field first."""
         rows = self.labels.rows()
-        keys = dict.fromkeys([*self._cases, *rows])
-        documents = [_summary(self._case(key), rows.get(key)) for key in keys]
+        keys = dict.fromkeys([*self._items, *rows])
+        documents = [_summary(self._item(key), rows.get(key)) for key in keys]
         documents.sort(
             key=lambda one: (bool(one["error"]), one["rank"] is None, one["rank"] or 0.0)
         )
@@ -67,11 +67,11 @@ class Desk:
 
     def show(self, key: str) -> View:
         """A document, and a card for each field, the least confident first."""
-        case, row = self._case(key), self.labels.rows().get(key)
+        item, row = self._item(key), self.labels.rows().get(key)
         try:
-            text = self._text(case)
+            text = self._text(item)
         except DataError as error:
-            case, text = replace(case, proposals={}, error=str(error)), ""
+            item, text = replace(item, proposals={}, error=str(error)), ""
         cards = [
             {
                 "field": asdict(proposal.field),
@@ -80,9 +80,9 @@ class Desk:
                 "proposed": proposal.shown(text),
                 "decided": _decided(row, name),
             }
-            for name, proposal in sorted(self._proposals(case).items(), key=lambda p: p[1].rank)
+            for name, proposal in sorted(self._proposals(item).items(), key=lambda p: p[1].rank)
         ]
-        return {"summary": _summary(case, row), "text": text, "cards": cards}
+        return {"summary": _summary(item, row), "text": text, "cards": cards}
 
     def add(self, row: Extracted, asked: Sequence[Field], key: str | None) -> View:
         """Take a row from `/extract`. key: the document that it is more fields of, if any."""
@@ -90,32 +90,32 @@ class Desk:
         if not text or not text.strip():
             raise DataError("the document is empty. Paste a text, or drop a file.")
         key = key or text_key(text)
-        if key not in self._cases:
-            self._cases[key] = Case(key, row.id, lambda: text)
+        if key not in self._items:
+            self._items[key] = ReviewItem(key, row.id, lambda: text)
             self._pasted.append(key)
             if len(self._pasted) > MAX_PASTED:
-                del self._cases[self._pasted.popleft()]
-        proposals, fields = self._cases[key].proposals, {field.name: field for field in asked}
+                del self._items[self._pasted.popleft()]
+        proposals, fields = self._items[key].proposals, {field.name: field for field in asked}
         for name, proposal in proposals_in(row).items():
             field = replace(fields.get(name, proposal.field), many=proposal.field.many)
             proposals.pop(find_name(name, proposals) or name, None)
             proposals[name] = replace(proposal, field=field)
         return self.show(key)
 
-    def decide(self, key: str, name: str, items: Sequence[Item] | None) -> View:
+    def decide(self, key: str, name: str, confirmed: Sequence[Confirmed] | None) -> View:
         """Save a field's values. No values: it is absent. None: it is open again."""
-        case = self._case(key)
-        field, text = self._field(case, name), self._text(case)
+        item = self._item(key)
+        field, text = self._field(item, name), self._text(item)
         # Its card must stay, even if the saved row was all that knew of it.
-        self._cases.setdefault(key, case).proposals.setdefault(name, Proposal(field))
-        blank = Labelled(id=case.id, text=text, fields={}, review=Mark(key=key))
-        self.labels.save(blank, name, None if items is None else _decision(field, items))
+        self._items.setdefault(key, item).proposals.setdefault(name, Proposal(field))
+        blank = Labelled(id=item.id, text=text, fields={}, review=Mark(key=key))
+        self.labels.save(blank, name, None if confirmed is None else _decision(field, confirmed))
         return self.show(key)
 
     def read(self, key: str, name: str, start: int, end: int) -> View:
         """The value that selected words give, in the form that the field's other values have."""
-        case = self._case(key)
-        field, text = self._field(case, name), self._text(case)
+        item = self._item(key)
+        field, text = self._field(item, name), self._text(item)
         if not 0 <= start < end <= len(text):
             raise DataError("the selection is not within the document. Select it again.")
         kind = self._forms.get(name, "auto") if field.type == "auto" else field.type
@@ -131,20 +131,20 @@ class Desk:
             return {"value": None, "readings": mention.readings, **place}
         return {"value": mention.readings[0], **place}
 
-    def _case(self, key: str) -> Case:
-        if key in self._cases:
-            return self._cases[key]
+    def _item(self, key: str) -> ReviewItem:
+        if key in self._items:
+            return self._items[key]
         if (row := self.labels.rows().get(key)) is None:
             raise HTTPException(404, "the server does not have this document. Reload the page.")
-        return Case(key, row.id, lambda: row.text)
+        return ReviewItem(key, row.id, lambda: row.text)
 
-    def _text(self, case: Case) -> str:
-        row = self.labels.rows().get(case.key)
-        return case.read() if row is None else row.text
+    def _text(self, item: ReviewItem) -> str:
+        row = self.labels.rows().get(item.key)
+        return item.read() if row is None else row.text
 
-    def _proposals(self, case: Case) -> dict[str, Proposal]:
-        """The case's proposals, and an empty one for any other field that has been decided."""
-        proposals, row = dict(case.proposals), self.labels.rows().get(case.key)
+    def _proposals(self, item: ReviewItem) -> dict[str, Proposal]:
+        """The item's proposals, and an empty one for any other field that has been decided."""
+        proposals, row = dict(item.proposals), self.labels.rows().get(item.key)
         for name, value in row.fields.items() if row else ():
             if find_name(name, proposals) is None:
                 proposals[name] = Proposal(Field(name, many=isinstance(value, list)))
@@ -156,14 +156,14 @@ class Desk:
             return field
         return replace(known, name=field.name, many=field.many or known.many)
 
-    def _field(self, case: Case, name: str) -> Field:
-        if proposal := self._proposals(case).get(name):
+    def _field(self, item: ReviewItem, name: str) -> Field:
+        if proposal := self._proposals(item).get(name):
             return proposal.field
         raise HTTPException(404, f'the document has no field "{name}". Reload the page.')
 
 
-def _decision(field: Field, items: Sequence[Item]) -> Decision:
-    values, spec = [item.value.strip() for item in items], FieldSpec(field)
+def _decision(field: Field, confirmed: Sequence[Confirmed]) -> Decision:
+    values, spec = [one.value.strip() for one in confirmed], FieldSpec(field)
     if not all(values):
         raise DataError(f'"{field.name}": a value is empty. Fill it in, or mark the field absent.')
     if len(values) > 1 and not field.many:
@@ -172,7 +172,7 @@ def _decision(field: Field, items: Sequence[Item]) -> Decision:
         values = [spec.option(value) or "" for value in values]
         if not all(values):
             raise DataError(f'"{field.name}" is one of {listed(spec.options)}. Choose among them.')
-    places = [None if i.start is None or i.end is None else (i.start, i.end) for i in items]
+    places = [None if i.start is None or i.end is None else (i.start, i.end) for i in confirmed]
     return Decision(values if field.many else next(iter(values), None), places)
 
 
@@ -187,15 +187,15 @@ def _decided(row: Labelled | None, name: str) -> list[View] | None:
     return [{"value": v, "start": s, "end": e} for v, (s, e) in zip(values, spans, strict=True)]
 
 
-def _summary(case: Case, row: Labelled | None) -> View:
+def _summary(item: ReviewItem, row: Labelled | None) -> View:
     """rank: that of the least confident field that is still open."""
     decided = set(map(name_key, row.fields if row else ()))
-    ranks = [p.rank for name, p in case.proposals.items() if name_key(name) not in decided]
+    ranks = [p.rank for name, p in item.proposals.items() if name_key(name) not in decided]
     return {
-        "key": case.key,
-        "id": case.id if row is None else row.id,
+        "key": item.key,
+        "id": item.id if row is None else row.id,
         "rank": min(ranks, default=None),
         "open": len(ranks),
         "decided": len(decided),
-        "error": case.error,
+        "error": item.error,
     }
