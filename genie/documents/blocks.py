@@ -5,17 +5,25 @@ page is cut along a gutter only where rows would break up a running text, such a
 prose, and nothing ties the two sides together.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import fmean
-from typing import Literal, NamedTuple
-
-import regex
+from typing import NamedTuple
 
 from genie.documents.cells import Cell, Row, rows_of
-
-_Kind = Literal["address", "prose"] | None  # of a running text
+from genie.documents.roles import (
+    AMOUNT,
+    PAIR,
+    Kind,
+    has_colon,
+    is_figure,
+    is_item,
+    is_label,
+    is_labelled,
+    is_priced,
+    is_prose,
+    kind_of,
+)
 
 # Distances are in heights of the letters.
 _PITCH = 2.0  # from line to line within a block
@@ -23,16 +31,6 @@ _PARAGRAPH = 4.0  # from line to line across a paragraph's end, or under a headi
 _FLUSH = 0.7  # between edges that are aligned
 _LEVEL = 0.25  # between the middles of cells on one line
 _MOST_CELLS = 2_000  # a page with more is a table
-
-_POSTCODE = regex.compile(
-    r"""(^|,\ )(\p{Lu}{1,2}-)?(\d{4,6}|\d{2}-\d{3}|\d{3}\ \d{2}|\d{4,5}-\d{3}),?\ \p{Lu}
-    | \p{L}[.,]?\ (-\ )?(\d{5,6}(-\d{3,4})?|\d{3}[ -]\d{3,4}|(?!19|20)\d{4})(,?\ [\p{L} ]+)?$
-    | \b(NSW|ACT)\ \d{4}\b | 〒
-    | \b[A-Z]{1,2}\d[A-Z\d]?\ (\d[A-Z]{2}|\d[A-Z]\d|[A-Z][A-Z\d]\d[A-Z\d])\b""",
-    regex.VERBOSE,
-)
-_PAIR = regex.compile(r"\p{L}[^:：]{0,30}[:：]\s*\S")
-_AMOUNT = regex.compile(r"\p{Sc}\s?\d|\d\s?[\p{Sc}%]|\d[.,]\d{2,3}(?![\d.,/-])")
 
 
 class _Cut(NamedTuple):
@@ -62,22 +60,29 @@ def reading_order(cells: Sequence[Cell]) -> list[Row]:
 
 
 def _cuts(rows: list[Row]) -> Iterator[_Cut]:
+    # Nothing is cut through a table of items, however close the blocks above it stand.
+    tabular = {n for n, row in enumerate(rows) if is_item(row)}
+    tabular |= {
+        n - 1 for n in tabular if n and len(rows[n - 1]) > 2 and all(map(is_label, rows[n - 1]))
+    }
+    for is_table, run in groupby(range(len(rows)), tabular.__contains__):
+        indices = list(run)
+        first = indices[0]
+        for cut in () if is_table else _cuts_between_tables(rows[first : indices[-1] + 1]):
+            yield cut._replace(start=first + cut.start, end=first + cut.end)
+
+
+def _cuts_between_tables(rows: list[Row]) -> Iterator[_Cut]:
     if all(len(row) == 1 for row in rows):
         return
-    stacks = [(stack, _kind(list(stack.values()))) for stack in _stacks(rows)]
+    stacks = [(stack, kind_of(list(stack.values()))) for stack in _stacks(rows)]
     running = {cell for stack, kind in stacks if kind for cell in stack.values()}
     inside = {n for stack, _ in stacks for n in range(min(stack) + 1, max(stack) + 1)}
     for stack, kind in stacks:
         for cut in _gutters(rows, stack):
             left, right = _sides(rows[cut.start : cut.end], cut.x)
             if (kind or _are_unrelated(left, right)) and not _are_tied(left, right, kind):
-                grown = _grown(rows, cut, kind, running)
-                # Where growth was stopped inside a block, such as under a label, step back.
-                start = next(
-                    (n for n in range(grown.start, cut.start) if n not in inside), cut.start
-                )
-                end = next((n for n in range(grown.end, cut.end, -1) if n not in inside), cut.end)
-                yield cut._replace(start=start, end=end)
+                yield _grown(rows, cut, kind, running, inside)
 
 
 def _stacks(rows: list[Row]) -> list[dict[int, Cell]]:
@@ -103,7 +108,8 @@ def _continues(last: Cell, cell: Cell) -> bool:
     size = max(last.size, cell.size)
     lefts, rights = last.left - cell.left, last.right - cell.right
     flush = min(abs(lefts), abs(rights), abs(lefts + rights) / 2) < _FLUSH * size
-    return flush and cell.middle - last.middle < _PITCH * size
+    pitch = _PARAGRAPH if is_labelled(last) and is_labelled(cell) else _PITCH  # room to sign
+    return flush and cell.middle - last.middle < pitch * size
 
 
 def _gutters(rows: list[Row], stack: dict[int, Cell]) -> Iterator[_Cut]:
@@ -135,28 +141,39 @@ def _sides(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
     if not left or not right:
         return left, right
     before, after = _spans(row[-1] for row in left)[-1], _spans(row[0] for row in right)[0]
+    labelled = has_colon(right[0][0])  # and so what is indented under it is its own
     return (
         [row for row in left if row[-1].left >= before[0]],
-        [row for row in right if row[0].right <= after[1]],
+        [row for row in right if row[0].right <= after[1] or labelled],
     )
 
 
-def _grown(rows: list[Row], cut: _Cut, kind: _Kind, running: set[Cell]) -> _Cut:
-    """A cut carried up and down to the ends of the blocks on both its sides."""
+def _grown(rows: list[Row], cut: _Cut, kind: Kind, running: set[Cell], inside: set[int]) -> _Cut:
+    """A cut carried up and down to the ends of the blocks on both its sides.
+
+    running: the cells of running texts. inside: the rows that continue a stack.
+    """
+    x = cut.x
+    edge = max(cell.right for row in rows[cut.start : cut.end] for cell in row if cell.left < x)
 
     def joins(index: int, inner: int) -> bool:
+        nonlocal x, edge
         row = rows[index]
-        if any(cell.left < cut.x < cell.right for cell in row):
+        # Labels that are set flush right may start further out than those before them.
+        moved = min((cell.left for cell in row if cell.left < x < cell.right), default=x)
+        reach = max([edge, *(cell.right for cell in row if cell.left < moved)])
+        if moved < x and moved < reach + row[0].size:
             return False
+        x, edge = moved, reach
         size = max(cell.size for cell in (*row, *rows[inner]))
         pitch = abs(row[0].middle - rows[inner][0].middle) / size
-        left, right = _sides([row], cut.x)
-        if index == cut.start - 1 and len(row) == 2 and left and all(map(_is_label, row)):
+        left, right = _sides([row], x)
+        if index == cut.start - 1 and len(row) == 2 and left and all(map(is_label, row)):
             return pitch < _PARAGRAPH  # the blocks' headings
         if left and right and (label := left[0][-1]) not in running:
             value = right[0][0]
-            paired = kind != "prose" and _is_label(label) and not _is_labelled(value)
-            if _is_amount(value) or (paired and all(_level(left, right))):
+            paired = kind != "prose" and is_label(label) and not is_labelled(value)
+            if is_priced(right[0]) or (paired and all(_level(left, right))):
                 return False
         return pitch < (_PARAGRAPH if kind == "prose" and len(row) < 4 else _PITCH)
 
@@ -165,27 +182,10 @@ def _grown(rows: list[Row], cut: _Cut, kind: _Kind, running: set[Cell]) -> _Cut:
         start -= 1
     while end < len(rows) and joins(end, end - 1):
         end += 1
-    return cut._replace(start=start, end=end)
-
-
-def _kind(lines: list[Cell]) -> _Kind:
-    return "prose" if _is_prose(lines) else "address" if _is_address(lines) else None
-
-
-def _is_address(lines: list[Cell]) -> bool:
-    """A name, and under it a postcode. A table's column of addresses would have many."""
-    found = [None if ":" in line.text else _POSTCODE.search(line.text) for line in lines]
-    # A house number may look like a postcode that leads its line.
-    leading = Counter(code.start() == 0 for code in found if code)
-    return any(found[1:8]) and max(leading.values()) <= max(1, len(lines) / 2)
-
-
-def _is_prose(lines: list[Cell]) -> bool:
-    """Long lines that fill their column, with sentences that run from one to the next."""
-    width = max(line.right - line.left for line in lines)
-    full = [line.right - line.left > max(0.75 * width, 8 * line.size) for line in lines[:-1]]
-    run_on = [regex.match(r"[\p{Ll}\p{Lo}]", line.text) is not None for line in lines[1:]]
-    return len(lines) > 2 and fmean(full) > 0.6 and fmean(run_on) >= 0.4
+    # Where that stopped inside a block, such as under a label, step back.
+    start = next((n for n in range(start, cut.start) if n not in inside), cut.start)
+    end = next((n for n in range(end, cut.end, -1) if n not in inside), cut.end)
+    return _Cut(cut.width, start, end, x)
 
 
 def _are_unrelated(left: list[Row], right: list[Row]) -> bool:
@@ -194,36 +194,43 @@ def _are_unrelated(left: list[Row], right: list[Row]) -> bool:
         return False
     if min(len(left), len(right)) > 2 and _share_level(left, right) < 0.5:
         return True
-    if any(len(row) > 1 for row in left):
-        return False
-    headed = [len(side[0]) == 1 and _has_colon(side[0][0]) for side in (left, right)]
-    paired = [
-        fmean(bool(_PAIR.match(" ".join(cell.text for cell in row))) for row in side) > 0.5
+    labels = [
+        {row[0].text.partition(":")[0] for row in side if is_labelled(row[0])}
         for side in (left, right)
     ]
-    return all(headed) or (paired[1] and not any(_AMOUNT.search(row[0].text) for row in left))
+    if len(labels[0] & labels[1]) > 1:  # as where two parties sign
+        return True
+    apart = any(b[0].middle - a[0].middle > _PITCH * a[0].size for a, b in pairwise(left))
+    if apart or any(len(row) > 1 for row in left):
+        return False
+    headed = [len(side[0]) == 1 and has_colon(side[0][0]) for side in (left, right)]
+    paired = [
+        fmean(bool(PAIR.match(" ".join(cell.text for cell in row))) for row in side) > 0.5
+        for side in (left, right)
+    ]
+    return all(headed) or (paired[1] and not any(AMOUNT.search(row[0].text) for row in left))
 
 
-def _are_tied(left: list[Row], right: list[Row], kind: _Kind) -> bool:
+def _are_tied(left: list[Row], right: list[Row], kind: Kind) -> bool:
     """Whether the cells along a gutter are labels and their values, or a table's columns."""
     before, after = [row[-1] for row in left], [row[0] for row in right]
-    if len(before) == 1 and _has_colon(before[0]):
+    if len(before) == 1 and has_colon(before[0]):
         return True
     if len(before) == 1 or len(after) == 1:  # a lone title breaks up a block beside its middle
         lone = before[0] if len(before) == 1 else after[0]
         top = min(before[0].middle, after[0].middle)
-        return not kind or _is_figure(lone) or lone.middle - top < lone.size / 2
-    figures = fmean(map(_is_figure, after))
-    if fmean(map(_is_amount, after)) > 1 / 3 or (figures >= 0.5 and kind != "address"):
+        return not kind or is_figure(lone) or lone.middle - top < lone.size / 2
+    figures = fmean(map(is_figure, after))
+    if fmean(map(is_priced, right)) > 1 / 3 or (figures >= 0.5 and kind != "address"):
         return True
-    if all(len(row) == 1 and _is_figure(row[0]) for row in left) and kind != "address":
+    if all(len(row) == 1 and is_figure(row[0]) for row in left) and kind != "address":
         return True
-    if _share_level(left, right) < 0.7 or fmean(map(_is_labelled, after)) > 0.5:
+    if _share_level(left, right) < 0.7 or fmean(map(is_labelled, after)) > 0.5:
         return False
-    if _has_colon(before[0]) and _has_colon(after[0]):
+    if has_colon(before[0]) and has_colon(after[0]):
         return False
-    return fmean(map(_has_colon, before)) > 0.5 or (
-        all(map(_is_label, before)) and not _is_prose(before)
+    return fmean(map(has_colon, before)) > 0.5 or (
+        all(map(is_label, before)) and not is_prose(before)
     )
 
 
@@ -238,24 +245,3 @@ def _level(side: list[Row], other: list[Row]) -> list[bool]:
         any(abs(row[-1].middle - middle) < _LEVEL * row[-1].size for middle in middles)
         for row in side
     ]
-
-
-def _is_labelled(cell: Cell) -> bool:
-    return _has_colon(cell) or bool(_PAIR.match(cell.text))
-
-
-def _is_amount(cell: Cell) -> bool:
-    return _is_figure(cell) and bool(_AMOUNT.search(cell.text))
-
-
-def _has_colon(cell: Cell) -> bool:
-    return cell.text.endswith((":", "："))
-
-
-def _is_label(cell: Cell) -> bool:
-    return len(cell.text) < 40 and not regex.search(r"\d\d|^\d", cell.text)
-
-
-def _is_figure(cell: Cell) -> bool:
-    """A number, a date or a code, with no more letters than a currency or a month needs."""
-    return sum(map(str.isalpha, cell.text)) <= 3 and any(map(str.isdigit, cell.text))

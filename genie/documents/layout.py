@@ -17,6 +17,7 @@ from genie.result import Box
 Point = tuple[float, float]
 
 _SAME_DIRECTION = math.radians(20)
+_SKEWS = np.radians(np.linspace(-5, 5, 51))
 _HYPHENS = ("-", "\u2010", "\xad")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 
@@ -122,6 +123,7 @@ def _upright(words: Sequence[Word], corners: NDArray[np.float64]) -> Iterator[li
         widths, sizes = abs(along[group]), abs(across[group]).clip(1e-6)
         angle = main + np.quantile(offsets[near], 0.5, weights=widths + 1e-6, method="inverted_cdf")
         turned = centres[group] * np.exp(-1j * angle)
+        turned *= np.exp(-1j * _skew(turned, float(np.median(sizes))))
         places = zip(
             turned.real - widths / 2, turned.real + widths / 2, turned.imag, sizes, strict=True
         )
@@ -129,6 +131,24 @@ def _upright(words: Sequence[Word], corners: NDArray[np.float64]) -> Iterator[li
             Placed(" ".join(words[index].text.split()), *map(float, place), index)
             for index, place in zip(group.tolist(), places, strict=True)
         ]
+
+
+def _skew(centres: NDArray[np.complex128], size: float) -> float:
+    """The small further turn that best lines words up. Short words' boxes hardly show a skew."""
+    levels = np.sort(centres.imag)
+    if len(levels) < 4 or np.mean(np.diff(levels) < size / 1000) > 0.4:  # set by a computer
+        return 0.0
+    scores = []
+    for angle in _SKEWS:
+        levels = np.sort((centres * np.exp(-1j * angle)).imag) / size
+        pairs = sum(
+            (np.searchsorted(levels, levels + near) - np.arange(1, len(levels) + 1)).sum()
+            for near in (0.1, 0.2, 0.3, 0.4)
+        )
+        # A table also lines up when it is turned by a whole row, so a larger turn must do better.
+        scores.append(pairs * (1 - 2 * abs(angle)))
+    best = int(np.argmax(scores))
+    return float(_SKEWS[best]) if scores[best] > 1.1 * scores[len(scores) // 2] + 4 else 0.0
 
 
 def _spaced(cell: Cell, gap: str) -> Iterator[tuple[str, str, int]]:

@@ -3,6 +3,7 @@
 Everything here is in the page's own space, where y runs up and no rotation is applied.
 """
 
+import ctypes
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -58,7 +59,14 @@ def stored_words(letters: pdfium.PdfTextPage, strokes: Sequence[Bounds]) -> list
     sizes = (right - left) * sin + (top - bottom) * cos
     lows, size = centres.imag - sizes / 2, np.maximum(sizes[1:], sizes[:-1])
     gaps = abs(np.diff(centres.real)) - (widths[1:] + widths[:-1]) / 2
-    starts[1:] |= (gaps > _SPACE * size) | (abs(np.diff(lows)) > _SHIFT * size)
+    # PDFium finds most spaces itself, and knows letters that are only set wide within one run.
+    for at in np.flatnonzero(~starts[1:] & (gaps > _SPACE * size)):
+        runs = {bytes(raw.FPDFText_GetTextObject(letters, int(n))) for n in shown[at : at + 2]}
+        starts[at + 1] = len(runs) > 1 or gaps[at] > size[at]
+    # A letter from another font may also hang lower, so only its origin shows a new baseline.
+    for at in np.flatnonzero(~starts[1:] & (abs(np.diff(lows)) > _SHIFT / 2 * size)):
+        step = (_origin(letters, shown[at + 1]) - _origin(letters, shown[at])) / directions[at]
+        starts[at + 1] = abs(step.imag) > _SHIFT * size[at]
 
     firsts = np.flatnonzero(starts)
     x0 = np.minimum.reduceat(centres.real - widths / 2, firsts)
@@ -94,6 +102,11 @@ def _directions(letters: pdfium.PdfTextPage, firsts: NDArray[np.int_]) -> NDArra
         raw.FPDFText_GetMatrix(handle, n, matrix)
         steps.append(complex(matrix.a, matrix.b) * raw.FPDFText_GetFontSize(handle, n))
     return np.exp(1j * np.angle(steps))
+
+
+def _origin(letters: pdfium.PdfTextPage, index: int) -> complex:
+    raw.FPDFText_GetCharOrigin(letters, int(index), x := ctypes.c_double(), y := ctypes.c_double())
+    return complex(x.value, y.value)
 
 
 def _joined(signs: list[str]) -> str:

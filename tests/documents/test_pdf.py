@@ -137,6 +137,10 @@ def test_accents_stored_apart_join_their_letters():
     )
 
 
+def test_letters_set_wide_are_one_word():
+    assert read(by_hand(b"BT /F1 12 Tf 3 Tc 72 600 Td (TOTAL DUE) Tj ET")) == "TOTAL DUE\f"
+
+
 def test_a_stamp_is_read():
     drawing = b"BT /F1 14 Tf 4 4 Td (PAID 3 May) Tj ET"
     stamp = (
