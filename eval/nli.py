@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import genie
-from genie.cli.scores import print_scores
+from genie.cli.evaluate import print_scores
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "mean": {"pooling": "mean"},

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import genie
-from genie.cli.scores import print_scores
-from genie.tasks.summarisation.rows import read_summaries
+from genie.cli.evaluate import print_scores
+from genie.tasks.summarisation import read_summaries
 from genie.tasks.summarisation.training import mark
 from genie.text.words import as_written
 

@@ -19,8 +19,8 @@ from genie.schema import Field
 if TYPE_CHECKING:
     from genie.documents import Document, read_document
     from genie.extractor import Extractor, extract
-    from genie.metrics import evaluate
     from genie.pipeline.instances import to_instance
+    from genie.tasks.evaluate import evaluate
     from genie.tasks.nli.verifier import Verifier
     from genie.tasks.summarisation.summarizer import Summarizer
     from genie.tasks.train import train
@@ -59,7 +59,7 @@ _HOMES = {
     "extract": "genie.extractor",
     "Summarizer": "genie.tasks.summarisation.summarizer",
     "Verifier": "genie.tasks.nli.verifier",
-    "evaluate": "genie.metrics",
+    "evaluate": "genie.tasks.evaluate",
     "to_instance": "genie.pipeline.instances",
     "train": "genie.tasks.train",
 }

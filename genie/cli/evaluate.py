@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from typing import Any
 
 from genie.cli.options import add_dtype, add_length, add_shared
@@ -49,7 +50,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.metrics import evaluate
+    from genie.tasks.evaluate import evaluate
 
     evaluation = evaluate(
         args.data,
@@ -69,11 +70,23 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(evaluation.to_dict(), indent=2))
     else:
-        from genie.cli.scores import print_scores
-
         print_scores(evaluation)
     for note in evaluation.notes:
         tell(f"Note: {note}")
     if args.report:
         tell(f"Wrote {args.report}.")
     return 0
+
+
+def print_scores(evaluation: Any) -> None:
+    from rich.console import Console
+
+    from genie.cli.tables import new_table, plain
+
+    console = Console(width=None if sys.stdout.isatty() else 1000)  # a log has no right edge
+    console.print(plain(evaluation.heading))
+    for order, (header, rows) in enumerate(evaluation.tables()):
+        table = new_table(*header, figures=True)
+        for number, row in enumerate(rows):
+            table.add_row(*map(plain, row), style=None if order or number else "bold")
+        console.print(table)

@@ -1,7 +1,7 @@
-"""Scores, intervals and the HTML report."""
+"""Scores of extracted fields, their intervals, and the HTML report."""
 
-from genie.metrics.evaluation import evaluate
 from genie.metrics.matching import f1_score
-from genie.metrics.scores import Evaluation, NliEvaluation, RougeEvaluation
+from genie.metrics.reliability import calibration_error, judge_results
+from genie.metrics.scores import Evaluation
 
-__all__ = ["Evaluation", "NliEvaluation", "RougeEvaluation", "evaluate", "f1_score"]
+__all__ = ["Evaluation", "calibration_error", "f1_score", "judge_results"]

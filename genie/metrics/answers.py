@@ -1,6 +1,5 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -11,9 +10,8 @@ from genie.data.cells import AMBIGUOUS, side_column
 from genie.data.names import find_name, listed
 from genie.data.output import quotes_in, result_keys
 from genie.errors import DataError, SchemaError
-from genie.metrics.joining import join
 from genie.metrics.reliability import Rated, probability, rated
-from genie.metrics.systems import with_progress
+from genie.metrics.systems import join, timed
 from genie.result import Evidence, Result
 from genie.rows import Row, fingerprint, label_text
 from genie.schema import Field
@@ -65,7 +63,6 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
     groups: dict[tuple[str, ...], list[int]] = {}
     for index, row in enumerate(gold):
         groups.setdefault(tuple(name for name in asked if name in row.fields), []).append(index)
-    started = time.perf_counter()
     results: Iterable[tuple[int, Result]] = (
         pair
         for names, group in groups.items()
@@ -75,9 +72,8 @@ def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Fie
             strict=True,
         )
     )
-    by_index = {index: answer(result) for index, result in with_progress(results, len(gold))}
-    rows = [by_index[index] for index in range(len(gold))]
-    speed = len(gold) / max(time.perf_counter() - started, 1e-9)
+    found, speed = timed(results, len(gold))
+    rows = [answer(result) for _, result in sorted(found, key=lambda pair: pair[0])]
     seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
     notes = []
     if seen:

@@ -1,13 +1,11 @@
-"""`genie.evaluate`: gold rows and answers in, scores out."""
+"""Labelled rows and extractors or their predictions in, scores out."""
 
-import datetime
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genie.architectures import Dtype
 from genie.data import Data, read_rows, read_schema, respell
 from genie.data.names import listed
 from genie.data.readers.kleister import EXPECTED, holds_pairs, kleister_input
@@ -16,69 +14,14 @@ from genie.metrics.answers import Answers, from_model, from_predictions
 from genie.metrics.matching import Match, check_match
 from genie.metrics.report import Section, check_report, section, write_report
 from genie.metrics.scores import Evaluation
-from genie.metrics.systems import Named, distinct, named_models, named_predictions, rereadable
-from genie.metrics.tasks import scores_pairs, scores_summaries
+from genie.metrics.systems import Named, distinct, loaded
 from genie.metrics.totals import Scored, compared, score_answers
 from genie.normalize import Conventions
 from genie.rows import Row
 from genie.schema import Field, FieldsLike
-from genie.tasks.nli.evaluation import evaluate_nli
-from genie.tasks.summarisation.evaluation import evaluate_summaries
 
 
-def evaluate(
-    data: Data,
-    model: Any = None,
-    *,
-    predictions: Any = None,
-    match: Match | None = None,
-    schema: os.PathLike[str] | FieldsLike | None = None,
-    locale: str | None = None,
-    reference_date: str | datetime.date | None = None,
-    text_column: str | None = None,
-    device: str | None = None,
-    dtype: Dtype | None = None,
-    report: str | os.PathLike[str] | None = None,
-    sentences: int | None = None,
-    tokens: int | None = None,
-) -> Evaluation | Any:  # with Any for the other kinds, callers that score fields need no narrowing
-    """Score models or predictions against labelled rows, and compare each with the first.
-
-    Summarisers and predicted summaries are scored by ROUGE, and give a `RougeEvaluation`. Pairs
-    of sentences are scored by accuracy, and give an `NliEvaluation`.
-
-    model: a folder, a Hub id, an `Extractor`, a `Summarizer` or a `Verifier`. With no predictions
-        either, the default model.
-    predictions: a file, rows, or the results of `read_many`, `summarize_many` or `verify_many`.
-        Each of the two may also be a list of those, or a dict that names them.
-    match: "strict", "loose" to ignore case and spaces, or "upper" to score as GEval does.
-        By default "upper" for data in the Kleister format, and otherwise "strict".
-    schema: the fields to score, and how to ask for them. By default, all that are labelled.
-    report: an HTML file to write.
-    sentences, tokens: the longest summary that a summariser may write.
-    """
-    data, sets = rereadable(data), named_predictions(predictions)
-    models = named_models(model) if model is not None or not sets else []
-    loading = {"locale": locale, "reference_date": reference_date, "dtype": dtype}
-    for_fields = _given({"match": match, "schema": schema, "report": report} | loading)
-    length = {"sentences": sentences, "tokens": tokens}
-    if scores_pairs(data, models, text_column):
-        if unused := for_fields + _given(length | {"text_column": text_column}):
-            raise OptionError(f"{unused[0]} does not apply to pairs of sentences. Leave it out.")
-        return evaluate_nli(data, models, sets, device)
-    if scores_summaries(data, models, sets, text_column, for_fields=bool(for_fields)):
-        if for_fields:
-            raise OptionError(f"{for_fields[0]} is for fields, not for summaries. Leave it out.")
-        return evaluate_summaries(
-            data, models, sets, length=length, text_column=text_column, device=device
-        )
-    if for_summaries := _given(length):
-        raise OptionError(f"{for_summaries[0]} is for summarisers, not for fields. Leave it out.")
-    options = loading | {"device": device}
-    return _evaluate_fields(data, models, sets, match, schema, text_column, report, options)
-
-
-def _evaluate_fields(
+def evaluate_fields(
     data: Data,
     models: Named,
     sets: Named,
@@ -128,15 +71,11 @@ def _evaluate_fields(
     for name, answers in given:
         add(name, answers)
     scores = (results[0].score, *(compared(result, results[0]) for result in results[1:]))
-    evaluation = Evaluation(match, len(gold), scores, tuple(notes))
+    evaluation = Evaluation(len(gold), scores, tuple(notes), match)
     if report is not None:
         title = Path(data).name if isinstance(data, str | os.PathLike) else "labelled rows"
         write_report(Path(report), title, evaluation, sections)
     return evaluation
-
-
-def _given(options: Mapping[str, object]) -> list[str]:
-    return [name for name, value in options.items() if value is not None]
 
 
 def _with_unasked(gold: list[Row], answers: Answers, only: Sequence[str] | None) -> list[Row]:
@@ -181,15 +120,9 @@ def _inferred(name: str, rows: Sequence[Row]) -> Field:
 
 
 def _load(source: Any, options: dict[str, Any]) -> Any:
-    if source is None or isinstance(source, str | os.PathLike):
-        from genie.extractor import Extractor
-
-        return Extractor.load(None if source is None else os.fspath(source), **options)
-    if not hasattr(source, "read_many"):
+    if not isinstance(source, str | os.PathLike | None) and not hasattr(source, "read_many"):
         raise OptionError(
             f"a model is a folder, a Hub id or an Extractor; got {type(source).__name__}. "
             "Give answers as predictions=."
         )
-    if given := _given(options):
-        raise OptionError(f"{given[0]} cannot change a loaded model. Give it to Extractor.load.")
-    return source
+    return loaded("Extractor", source, **options)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from genie.metrics.places import Span
+from genie.text.words import Span
 
 CONTEXT = 160  # characters kept on each side of a mark
 WHOLE = 600  # a text, or a marked stretch of one, no longer than this is not shortened

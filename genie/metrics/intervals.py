@@ -4,16 +4,27 @@ Documents are the unit of resampling, since the fields of one document fail toge
 `counts` is always (documents, 3): the correct, gold and predicted values in each.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 from genie.metrics.matching import f1_from
-from genie.metrics.scores import Difference
 
 RESAMPLES = 2000
 SEED = 12345
 
 Counts = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A model's F1 less the first model's, with a paired 95% interval and a two-sided test."""
+
+    baseline: str
+    f1: float
+    interval: tuple[float, float]
+    p_value: float
 
 
 def bootstrap(counts: Counts) -> NDArray[np.float64]:

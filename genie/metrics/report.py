@@ -15,8 +15,7 @@ from genie.metrics.answers import Answers
 from genie.metrics.excerpts import Mark, Piece, excerpt
 from genie.metrics.intervals import RESAMPLES
 from genie.metrics.reliability import PRECISIONS, Curve
-from genie.metrics.scores import Evaluation
-from genie.metrics.summary import f1_figure, heading, summary
+from genie.metrics.scores import Evaluation, f1_figure
 from genie.metrics.totals import Scored
 from genie.metrics.verdicts import ERROR_KINDS, Verdict
 from genie.result import Evidence
@@ -95,8 +94,8 @@ def write_report(path: Path, title: str, evaluation: Evaluation, sections: list[
     page = environment.from_string((folder / "report.html").read_text("utf-8")).render(
         title=title,
         css=(folder / "report.css").read_text("utf-8"),
-        heading=heading(evaluation),
-        summary=summary(evaluation),
+        heading=evaluation.heading,
+        summary={m.title: c for m in evaluation.measures() if (c := m.cells(evaluation.models))},
         evaluation=evaluation,
         sections=sections,
         kinds=ERROR_KINDS,

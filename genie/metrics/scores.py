@@ -1,14 +1,22 @@
-"""What an evaluation returns. Every score runs from 0 to 100."""
+"""What an evaluation of fields returns. Every score runs from 0 to 100."""
 
-from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from genie.errors import OptionError
+from genie.metrics.comparison import (
+    SPEED,
+    Comparison,
+    Measure,
+    Table,
+    counted,
+    figure,
+    main_score,
+    reliability_measures,
+)
+from genie.metrics.intervals import Difference
 from genie.metrics.matching import RULES, Match
 from genie.metrics.reliability import Reliability
-
-ROUGE_RULE = "ROUGE F1, with stemming; ROUGE-L is summary-level"
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,6 @@ class FieldScore(Score):
     exact_match: float
     absent_accuracy: float | None
     errors: dict[str, int]
-
-
-@dataclass(frozen=True)
-class Difference:
-    """A model's F1 less the first model's, with a paired 95% interval and a two-sided test."""
-
-    baseline: str
-    f1: float
-    interval: tuple[float, float]
-    p_value: float
 
 
 @dataclass(frozen=True)
@@ -76,84 +74,9 @@ class ModelScore(Reliability, FieldScore):
     difference: Difference | None = None
 
 
-@dataclass(frozen=True)
-class RougeScore:
-    """The mean ROUGE F1 of one summariser, or of one set of predictions.
-
-    intervals: a 95% bootstrap interval for each measure.
-    differences: each measure against the first system's.
-    """
-
-    name: str
-    rouge1: float
-    rouge2: float
-    rougeL: float
-    intervals: dict[str, tuple[float, float]]
-    unanswered_rows: int
-    documents_per_second: float | None
-    differences: dict[str, Difference] | None = None
-
-
-@dataclass(frozen=True)
-class NliScore(Reliability):
-    """The accuracy of one NLI model, or of one set of predictions.
-
-    confusion: the count of pairs, by gold label and then by predicted label.
-    difference: against the first system; its `f1` is the gap in accuracy.
-    """
-
-    name: str
-    accuracy: float
-    accuracy_interval: tuple[float, float]
-    confusion: dict[str, dict[str, int]]
-    unanswered_rows: int
-    pairs_per_second: float | None
-    difference: Difference | None
-
-
-_Scores = TypeVar("_Scores", ModelScore, RougeScore, NliScore)
-
-
-class _Comparison(ABC, Generic[_Scores]):
-    """What the evaluations of fields, of summaries and of sentence pairs share."""
-
-    models: tuple[_Scores, ...]
-    notes: tuple[str, ...]
-
-    @abstractmethod
-    def _settings(self) -> dict[str, Any]: ...
-
-    @property
-    def model(self) -> _Scores:
-        """The scores of the only model."""
-        if len(self.models) > 1:
-            raise OptionError(f"{len(self.models)} models were scored. Pick one: .models[0]")
-        return self.models[0]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `genie eval --json` prints. Several models' scores are listed under "models"."""
-        models = [_with_lists(asdict(model)) for model in self.models]
-        scores = models[0] if len(models) == 1 else {"models": models}
-        return {**self._settings(), **scores, "notes": list(self.notes)}
-
-    def __getitem__(self, key: str) -> Any:
-        return self.to_dict()[key]
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.to_dict()
-
-
-@dataclass(frozen=True)
-class Evaluation(_Comparison[ModelScore]):
-    """The scores of one model or of several, in the order given.
-
-    notes: what a reader should know before trusting the scores.
-    """
-
+@dataclass(frozen=True, repr=False)
+class Evaluation(Comparison[ModelScore]):
     match: Match
-    rows: int
-    models: tuple[ModelScore, ...]
-    notes: tuple[str, ...] = ()
 
     @property
     def f1(self) -> float:
@@ -171,63 +94,67 @@ class Evaluation(_Comparison[ModelScore]):
     def fields(self) -> dict[str, FieldScore]:
         return self.model.fields
 
-    def _settings(self) -> dict[str, Any]:
-        return {"match": self.match, "match_rule": RULES[self.match], "rows": self.rows}
-
-    def __repr__(self) -> str:
-        scores = ", ".join(f"{model.name}: F1 {model.f1:.1f}" for model in self.models)
-        return f"<Evaluation of {self.rows:,} rows, {self.match} match. {scores}>"
-
-
-@dataclass(frozen=True)
-class RougeEvaluation(_Comparison[RougeScore]):
-    """The scores of one summariser or of several, in the order given."""
-
-    rows: int
-    models: tuple[RougeScore, ...]
-    notes: tuple[str, ...] = ()
-
     @property
-    def rouge1(self) -> float:
-        return self.model.rouge1
-
-    @property
-    def rouge2(self) -> float:
-        return self.model.rouge2
-
-    @property
-    def rougeL(self) -> float:
-        return self.model.rougeL
+    def heading(self) -> str:
+        return (
+            f"{counted(self.rows, 'row')}, {counted(self.models[0].gold, 'gold value')}. "
+            f"Matching is {self.match}: {RULES[self.match]}."
+        )
 
     def _settings(self) -> dict[str, Any]:
-        return {"metric": ROUGE_RULE, "rows": self.rows}
+        return {"match": self.match, "match_rule": RULES[self.match]}
 
-    def __repr__(self) -> str:
-        scores = ", ".join(f"{model.name}: ROUGE-1 {model.rouge1:.1f}" for model in self.models)
-        return f"<Evaluation of {self.rows:,} summaries. {scores}>"
+    def measures(self) -> list[Measure]:
+        first = self.models[0]
+        others = [rule for rule in ("strict", "loose") if rule != self.match]
+        return [
+            *main_score(f"F1, {self.match}", lambda m: m.f1, lambda m: m.f1_interval),
+            *(Measure(f"F1, {rule}", partial(_f1_under, rule)) for rule in others),
+            Measure("Precision", lambda m: figure(m.precision)),
+            Measure("Recall", lambda m: figure(m.recall)),
+            Measure(f"Recall, in the text ({first.in_text.gold:,})", lambda m: _recall(m.in_text)),
+            Measure(
+                f"Recall, need rewriting ({first.rewritten.gold:,})", lambda m: _recall(m.rewritten)
+            ),
+            Measure("Exact match, fields", lambda m: figure(m.exact_match)),
+            Measure("Exact match, documents", lambda m: figure(m.document_match)),
+            Measure("Absent fields right", lambda m: figure(m.absent_accuracy)),
+            *reliability_measures(),
+            Measure("chrF", lambda m: figure(m.chrf)),
+            Measure("BLEU", lambda m: figure(m.bleu)),
+            SPEED,
+            Measure("Rows trained on", lambda m: (n := m.trained_on_rows) is not None and f"{n:,}"),
+        ]
+
+    def tables(self) -> list[Table]:
+        [overall], first = super().tables(), self.models[0]
+        for kind in first.errors:
+            counts = (f"{model.errors[kind]:,}" for model in self.models)
+            overall.rows.append([f"Errors: {kind.replace('_', ' ')}", *counts])
+        if len(self.models) == 1:
+            header = ["field", "gold", "precision", "recall", "F1", "exact", "absent"]
+            return [overall, Table(header, [[n, *_figures(s)] for n, s in first.fields.items()])]
+        rows = [
+            [name, f"{score.gold:,}", *(f1_figure(model.fields[name]) for model in self.models)]
+            for name, score in first.fields.items()
+        ]
+        return [overall, Table(["F1 by field", "gold", *overall.header[1:]], rows)]
 
 
-@dataclass(frozen=True)
-class NliEvaluation(_Comparison[NliScore]):
-    """The scores of one NLI model or of several, in the order given. rows: the labelled ones."""
-
-    rows: int
-    models: tuple[NliScore, ...]
-    notes: tuple[str, ...] = ()
-
-    @property
-    def accuracy(self) -> float:
-        return self.model.accuracy
-
-    def _settings(self) -> dict[str, Any]:
-        return {"metric": "accuracy", "rows": self.rows}
-
-    def __repr__(self) -> str:
-        scores = ", ".join(f"{model.name}: accuracy {model.accuracy:.1f}" for model in self.models)
-        return f"<Evaluation of {self.rows:,} pairs. {scores}>"
+def f1_figure(score: Score) -> str:
+    """A dash where there was nothing to find and nothing was found."""
+    return figure(score.f1 if score.gold or score.predicted else None)
 
 
-def _with_lists(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_lists(item) for key, item in value.items()}
-    return list(value) if isinstance(value, tuple) else value
+def _recall(score: Score) -> str:
+    return figure(score.recall if score.gold else None)
+
+
+def _figures(score: FieldScore) -> list[str]:
+    precision = figure(score.precision if score.predicted else None)
+    shares = map(figure, (score.exact_match, score.absent_accuracy))
+    return [f"{score.gold:,}", precision, _recall(score), f1_figure(score), *shares]
+
+
+def _f1_under(rule: str, model: ModelScore) -> str:
+    return figure(getattr(model, f"f1_{rule}"))

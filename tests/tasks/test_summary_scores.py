@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,8 +14,9 @@ import genie
 from genie import DataError, OptionError, Result
 from genie.cli import main
 from genie.result import Sentence, Summary
-from genie.tasks.summarisation.rouge import Rouge
-from genie.tasks.summarisation.rows import SummaryRow, read_summaries
+from genie.tasks.summarisation import read_summaries
+from genie.tasks.summarisation.evaluation import Rouge
+from genie.tasks.summarisation.rows import SummaryRow
 from genie.text.sentences import sentence_spans
 
 GOLD = [
@@ -151,3 +153,8 @@ def test_a_field_may_be_called_summary():
         genie.evaluate(GOLD, [extractor, Lead()])
     with pytest.raises(OptionError, match="report is for fields"):
         genie.evaluate(GOLD, "lead", report="r.html")
+
+
+def test_summaries_are_read_without_torch():
+    code = "import sys, genie.tasks.summarisation as s; s.read_summaries('gold.jsonl'); "
+    subprocess.run([sys.executable, "-c", code + "assert 'torch' not in sys.modules"], check=True)

@@ -2,22 +2,75 @@
 
 import math
 import os
-import time
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from genie.data import Data
 from genie.errors import OptionError
-from genie.metrics.intervals import Counts, bootstrap, difference, interval
-from genie.metrics.joining import join
-from genie.metrics.reliability import measure, probability
-from genie.metrics.scores import NliEvaluation, NliScore
-from genie.metrics.systems import Named, distinct, loaded, with_progress
+from genie.metrics.comparison import (
+    Comparison,
+    Measure,
+    counted,
+    figure,
+    main_score,
+    reliability_measures,
+)
+from genie.metrics.intervals import Counts, Difference, bootstrap, difference, interval
+from genie.metrics.reliability import Reliability, measure, probability
+from genie.metrics.systems import Named, distinct, join, loaded, timed
 from genie.rows import Label, Row
 from genie.tasks.nli.judgement import RELATIONS
 from genie.tasks.nli.rows import LABEL, PairRow, read_labelled_pairs, read_predicted_labels
+
+
+@dataclass(frozen=True)
+class NliScore(Reliability):
+    """The accuracy of one NLI model, or of one set of predictions.
+
+    confusion: the count of pairs, by gold label and then by predicted label.
+    difference: against the first system; its `f1` is the gap in accuracy.
+    """
+
+    name: str
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    confusion: dict[str, dict[str, int]]
+    unanswered_rows: int
+    pairs_per_second: float | None
+    difference: Difference | None
+
+    def recall(self, label: str) -> float | None:
+        """Among the pairs that were answered."""
+        answers = self.confusion[label]
+        return 100 * answers[label] / total if (total := sum(answers.values())) else None
+
+
+class NliEvaluation(Comparison[NliScore]):
+    @property
+    def accuracy(self) -> float:
+        return self.model.accuracy
+
+    @property
+    def heading(self) -> str:
+        return f"{counted(self.rows, 'labelled pair')}."
+
+    def _settings(self) -> dict[str, Any]:
+        return {"metric": "accuracy"}
+
+    def measures(self) -> list[Measure]:
+        def recall(label: str, model: NliScore) -> str:
+            return figure(model.recall(label))
+
+        return [
+            *main_score("Accuracy", lambda m: m.accuracy, lambda m: m.accuracy_interval),
+            *(Measure(f"Recall, {label}", partial(recall, label)) for label in RELATIONS),
+            *reliability_measures(),
+            Measure("Pairs a second", lambda m: (s := m.pairs_per_second) and f"{s:,.0f}"),
+        ]
 
 
 class _Labels(NamedTuple):
@@ -41,7 +94,10 @@ def evaluate_nli(
     gold = [row for row in rows if row.label]
     # Predictions are read first, so that a mistake in them costs no model's time.
     given = [_from_predictions(name, source, rows) for name, source in predictions]
-    made = [_from_model(name, loaded("Verifier", source, device), gold) for name, source in models]
+    made = [
+        _from_model(name, loaded("Verifier", source, device=device), gold)
+        for name, source in models
+    ]
     notes = []
     if unlabelled := len(rows) - len(gold):
         notes.append(f"pairs that have no label, and so are not scored: {unlabelled:,}.")
@@ -57,10 +113,9 @@ def evaluate_nli(
 
 
 def _from_model(name: str, verifier: Any, gold: Sequence[PairRow]) -> _Labels:
-    started = time.perf_counter()
-    found = verifier.verify_many((row.premise, row.hypothesis) for row in gold)
-    answers = [(one.label, one.confidence) for one in with_progress(found, len(gold))]
-    speed = len(gold) / max(time.perf_counter() - started, 1e-9)
+    pairs = ((row.premise, row.hypothesis) for row in gold)
+    found, speed = timed(verifier.verify_many(pairs), len(gold))
+    answers = [(one.label, one.confidence) for one in found]
     return _Labels(name or verifier.name, answers, pairs_per_second=speed)
 
 

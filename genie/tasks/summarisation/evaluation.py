@@ -1,29 +1,119 @@
 """Reference summaries and summarisers in, ROUGE out."""
 
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 
 from genie.data import Data
 from genie.errors import DataError, OptionError
-from genie.metrics.intervals import Counts, bootstrap, difference, interval
-from genie.metrics.joining import join
-from genie.metrics.scores import RougeEvaluation, RougeScore
-from genie.metrics.systems import Named, distinct, loaded, with_progress
+from genie.metrics.comparison import SPEED, Comparison, Measure, counted, main_score
+from genie.metrics.intervals import Counts, Difference, bootstrap, difference, interval
+from genie.metrics.systems import Named, distinct, join, loaded, timed
 from genie.rows import Row
-from genie.tasks.summarisation.rouge import MEASURES, Rouge
 from genie.tasks.summarisation.rows import (
     SUMMARY,
     SummaryRow,
     read_predicted_summaries,
     read_summaries,
 )
+from genie.text.sentences import sentence_spans
 
 # ROUGE-L takes time and memory in the product of the two lengths.
 MAX_SUMMARY_CHARACTERS = 50_000
+RULE = "ROUGE F1, with stemming; ROUGE-L is summary-level"
+MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
+
+# These scripts put no spaces between words, so each of their characters is a token.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_TOKEN = regex.compile(
+    rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
+    rf"|[\p{{L}}\p{{N}}][[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]*",
+    regex.VERSION1,
+)
+
+
+class Rouge:
+    """rouge-score with stemming. Its own tokenizer would drop every letter outside a to z."""
+
+    def __init__(self) -> None:
+        from rouge_score.rouge_scorer import RougeScorer
+        from rouge_score.tokenizers import DefaultTokenizer
+
+        self._stem = lru_cache(maxsize=100_000)(DefaultTokenizer(use_stemmer=True).tokenize)
+        # With `split_summaries` off, sentences are lines, and NLTK's data is never needed.
+        self._scorer = RougeScorer(["rouge1", "rouge2", "rougeLsum"], tokenizer=self)
+
+    def tokenize(self, text: str) -> list[str]:
+        """Lower-cased words. ASCII text gets exactly rouge-score's own tokens."""
+        words = _TOKEN.findall(unicodedata.normalize("NFC", text.lower()))
+        return [stem for word in words for stem in (self._stem(word) if word.isascii() else [word])]
+
+    def score(self, reference: str, summary: str) -> list[float]:
+        """The F1 of each of `MEASURES`, from 0 to 1. ROUGE-L is summary-level."""
+        scores = self._scorer.score(_one_sentence_a_line(reference), _one_sentence_a_line(summary))
+        return [float(score.fmeasure) for score in scores.values()]
+
+
+def _one_sentence_a_line(text: str) -> str:
+    """A line break in a summary ends a sentence too: highlights often have no full stop."""
+    return "\n".join(
+        line[slice(*span)] for line in text.split("\n") for span in sentence_spans(line)
+    )
+
+
+@dataclass(frozen=True)
+class RougeScore:
+    """The mean ROUGE F1 of one summariser, or of one set of predictions.
+
+    intervals: a 95% bootstrap interval for each measure.
+    differences: each measure against the first system's.
+    """
+
+    name: str
+    rouge1: float
+    rouge2: float
+    rougeL: float
+    intervals: dict[str, tuple[float, float]]
+    unanswered_rows: int
+    documents_per_second: float | None
+    differences: dict[str, Difference] | None = None
+
+
+class RougeEvaluation(Comparison[RougeScore]):
+    @property
+    def rouge1(self) -> float:
+        return self.model.rouge1
+
+    @property
+    def rouge2(self) -> float:
+        return self.model.rouge2
+
+    @property
+    def rougeL(self) -> float:
+        return self.model.rougeL
+
+    @property
+    def heading(self) -> str:
+        return f"{counted(self.rows, 'row')}. {RULE}."
+
+    def _settings(self) -> dict[str, Any]:
+        return {"metric": RULE}
+
+    def measures(self) -> list[Measure]:
+        def of(key: str) -> list[Measure]:
+            return main_score(
+                MEASURES[key],
+                lambda m: getattr(m, key),
+                lambda m: m.intervals[key],
+                lambda m: (m.differences or {}).get(key),
+            )
+
+        return [*(measure for key in MEASURES for measure in of(key)), SPEED]
 
 
 class _Written(NamedTuple):
@@ -52,7 +142,7 @@ def evaluate_summaries(
     # Predictions are read first, so that a mistake in them costs no model's time.
     given = [_from_predictions(name, source, gold, text_column) for name, source in predictions]
     made = [
-        _from_model(name, loaded("Summarizer", source, device), gold, length)
+        _from_model(name, loaded("Summarizer", source, device=device), gold, length)
         for name, source in models
     ]
     rouge = Rouge()
@@ -75,10 +165,8 @@ def evaluate_summaries(
 def _from_model(
     name: str, summarizer: Any, gold: Sequence[SummaryRow], length: dict[str, int | None]
 ) -> _Written:
-    started = time.perf_counter()
-    summaries: Iterator[Any] = summarizer.summarize_many((row.text for row in gold), **length)
-    texts = [summary.text for summary in with_progress(summaries, len(gold))]
-    speed = len(gold) / max(time.perf_counter() - started, 1e-9)
+    found, speed = timed(summarizer.summarize_many((row.text for row in gold), **length), len(gold))
+    texts = [summary.text for summary in found]
     return _Written(name or summarizer.name, texts, documents_per_second=speed)
 
 
