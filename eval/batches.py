@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from genie.batch.job import ROWS, work_folder
+from genie.batch.output import ROWS, work_folder
 
 TINY = Path(__file__).parent.parent / "tests/format1/tagger-bilstm"
 NAMES = ("Anna", "Ben", "Cara", "Dev")
@@ -80,7 +80,7 @@ class Bench:
         out = self._folder / f"results.{kind}"
         out.unlink(missing_ok=True)
         command = ["-m", "genie", "extract", self._input(rows), "-m", self._model, "-o", str(out)]
-        return _timed([*command, *options], out if kind == "jsonl" else work_folder(out) / ROWS)
+        return _timed([*command, *options], out if kind == "jsonl" else work_folder(out).path / ROWS)
 
     def python(self, rows: int) -> Timing:
         marks = self._folder / "marks"

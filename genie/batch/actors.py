@@ -1,20 +1,18 @@
 """`Extractor.read_many` on Ray Data: one model an actor, and the results in order.
 
 Ray Data wants a source that it can list, but a job's documents are a stream that only this
-process can read. So one task draws parcels of texts from a feed, which is kept just full enough.
+process can read. So one task draws chunks of them from a queue, which is kept just full enough.
 """
 
-import asyncio
 import logging
-import pickle
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, count, islice
-from typing import Any
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
-import pyarrow as pa
 import ray
+from ray.cloudpickle import dumps, loads  # as for every call between the job's own processes
+from ray.util.queue import Queue
 
 from genie.batch.cluster import Pool
 from genie.batch.fingerprints import of_model
@@ -23,13 +21,13 @@ from genie.errors import GenieError, ModelError
 from genie.result import Result
 from genie.schema import Field
 
-PARCEL_CHARACTERS = 20_000
-# Parcels under way, for each worker and besides. Ray's own buffers hold a few back.
+CHUNK_CHARACTERS = 20_000
+# Chunks under way, for each worker and besides. Ray's own buffers hold a few back.
 AHEAD_A_WORKER, AHEAD = 8, 16
+_START = "start"
 
 
-@dataclass(frozen=True)
-class Task:
+class Settings(NamedTuple):
     """What each worker does. fingerprint: of the model that the job began with."""
 
     model: str | None
@@ -37,38 +35,26 @@ class Task:
     options: dict[str, Any]
     fields: Sequence[Field] | None
 
-
-class Feed:
-    """The parcels that have no answer yet, by number. None follows the last."""
-
-    def __init__(self) -> None:
-        self._parcels: dict[int, asyncio.Future[list[str] | None]] = defaultdict(asyncio.Future)
-        self._answered = 0
-
-    async def put(self, number: int, parcel: list[str] | None, answered: int) -> None:
-        self._parcels[number].set_result(parcel)
-        for done in range(self._answered, answered):
-            del self._parcels[done]
-        self._answered = max(self._answered, answered)
-
-    async def take(self, number: int) -> list[str] | None:
-        """A reader that dies starts again from the first, and Ray drops what it has had before."""
-        return [] if number < self._answered else await self._parcels[number]
+    @classmethod
+    def of(cls, model: str | None, options: dict[str, Any], fields: Sequence[Field] | None) -> Self:
+        if model and Path(model).is_dir():
+            model = str(Path(model).absolute())
+        return cls(model, of_model(model), options, fields)
 
 
 class Worker:
-    def __init__(self, task: Task, device: str) -> None:
+    def __init__(self, settings: Settings, device: str) -> None:
         import torch
 
         from genie.extractor import Extractor
 
         torch.set_num_threads(1)
-        self._fields = task.fields
+        self._fields = settings.fields
         # Raised here, an error would reach the user inside Ray's report of a dead actor.
         self._problem: GenieError | None = None
         try:
-            self._extractor = Extractor.load(task.model, device=device, **task.options)
-            if of_model(task.model) != task.fingerprint:
+            self._extractor = Extractor.load(settings.model, device=device, **settings.options)
+            if of_model(settings.model) != settings.fingerprint:
                 raise ModelError("its model or its Genie differs from this machine's.")
         except GenieError as error:
             self._problem = ModelError(
@@ -76,35 +62,36 @@ class Worker:
                 "same model under the same name."
             )
 
-    def __call__(self, batch: pa.Table) -> Iterator[pa.Table]:
-        for texts in _unpacked(batch):
-            yield _packed(self._problem or list(self._extractor.read_many(texts, self._fields)))
+    def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
+        texts = loads(row["chunk"])
+        return {"chunk": dumps(self._problem or [*self._extractor.read_many(texts, self._fields)])}
 
 
-def read_many(task: Task, pool: Pool, texts: Iterable[str]) -> Iterator[Result]:
-    """A result for each text, lazily. Ray replaces a worker that dies, and repeats its parcels."""
-    parcels = enumerate(chain(filter(None, chunks(texts, len, PARCEL_CHARACTERS)), [None]))
+def read_many(settings: Settings, pool: Pool, texts: Iterable[str]) -> Iterator[Result]:
+    """A result for each text, lazily. Ray replaces a worker that dies, and repeats its chunks."""
+    rows = ({"chunk": dumps(chunk)} for chunk in chunks(texts, len, CHUNK_CHARACTERS) if chunk)
+    waiting = chain(rows, [None])
     # On the machine without which the job cannot go on anyway.
-    here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-    feed: Any = ray.remote(Feed).options(num_cpus=0, label_selector=here).remote()
-    for last, parcel in islice(parcels, AHEAD + AHEAD_A_WORKER * pool.workers):
-        feed.put.remote(last, parcel, 0)
-    if not last:
+    node = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+    here: dict[str, Any] = {"num_cpus": 0, "label_selector": node}
+    queue = Queue(actor_options=here)
+    first = list(islice(waiting, AHEAD + AHEAD_A_WORKER * pool.workers))
+    if not (workers := min(pool.workers, len(first) - 1)):
         return
+    queue.put_nowait_batch([_START, *first])
 
-    def draw(_: pa.Table) -> Iterator[pa.Table]:
-        numbers = count()
-        yield from map(_packed, iter(lambda: ray.get(feed.take.remote(next(numbers))), None))
+    def draw(_: object) -> Iterator[Any]:
+        if queue.empty() or queue.get() != _START:  # a second try would miss what the first took
+            raise RuntimeError("the task that feeds the workers has died.")
+        yield from iter(queue.get, None)
 
     _configure()
-    workers = min(pool.workers, last)
     answers = (
-        ray.data.from_items([0], override_num_blocks=1)
-        .map_batches(draw, batch_format="pyarrow", num_cpus=0, label_selector=here)
-        .map_batches(
+        ray.data.range(1, override_num_blocks=1)
+        .flat_map(draw, **here)
+        .map(
             Worker,
-            batch_format="pyarrow",
-            fn_constructor_args=(task, "cuda" if pool.on_gpus else "cpu"),
+            fn_constructor_args=(settings, "cuda" if pool.on_gpus else "cpu"),
             # A cluster that is busy or still growing starts with the workers that it has room for.
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers),
             num_cpus=1,
@@ -112,12 +99,10 @@ def read_many(task: Task, pool: Pool, texts: Iterable[str]) -> Iterator[Result]:
         )
     )
     try:
-        batches = answers.iter_batches(batch_size=None, batch_format="pyarrow")
-        for answered, results in enumerate(chain.from_iterable(map(_unpacked, batches)), 1):
-            if isinstance(results, GenieError):
+        for row in answers.iter_rows():
+            if isinstance(results := loads(row["chunk"]), GenieError):
                 raise results
-            for number, parcel in islice(parcels, 1):
-                feed.put.remote(number, parcel, answered)
+            queue.put_nowait_batch(list(islice(waiting, 1)))
             yield from results
     except ray.exceptions.RayError as error:
         reason = str(error).strip().splitlines()[-1]
@@ -127,17 +112,8 @@ def read_many(task: Task, pool: Pool, texts: Iterable[str]) -> Iterator[Result]:
 def _configure() -> None:
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
-    # Each parcel is a block of its own, which moves on as soon as it is made.
+    # Each chunk is a block of its own, which moves on as soon as it is made.
     context.target_max_block_size = context.target_min_block_size = 1
     context.execution_no_progress_timeout_s = -1  # one long document may take hours
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-
-
-def _packed(content: object) -> pa.Table:
-    """Only between the job's own processes, which Ray's calls reach by pickle too."""
-    return pa.table({"parcel": pa.array([pickle.dumps(content)], pa.large_binary())})
-
-
-def _unpacked(batch: pa.Table) -> Iterator[Any]:
-    return map(pickle.loads, batch["parcel"].to_pylist())

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from genie.data.inputs import Input
 from genie.documents.reading import file_hash
 from genie.errors import DataError
 
@@ -18,11 +17,6 @@ def digest(parts: Iterable[object]) -> str:
     for part in parts:
         hashed.update(ascii(part).encode())
     return hashed.hexdigest()[:24]
-
-
-def of_document(document: Input) -> str:
-    """This covers what `of_files` cannot see: pipes, the Hub, and the files that rows name."""
-    return digest([(document.id, document.text, document.sha256, document.error is None)])
 
 
 def of_files(files: Iterable[Path]) -> str:

@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
 def print_scores(evaluation: Any) -> None:
     from rich.console import Console
 
-    from genie.cli.tables import new_table, plain
+    from genie.cli.views import new_table, plain
 
     console = Console(width=None if sys.stdout.isatty() else 1000)  # a log has no right edge
     console.print(plain(evaluation.heading))

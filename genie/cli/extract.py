@@ -2,19 +2,22 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from genie.cli.documents import add_inputs, add_output, check_inputs, out_file
-from genie.cli.options import add_dtype, add_shared, count, probability
+from genie.cli.options import (
+    add_dtype,
+    add_inputs,
+    add_output,
+    add_shared,
+    count,
+    out_file,
+    probability,
+)
 from genie.errors import OptionError
 from genie.schema import TYPES, Field, as_fields
-
-if TYPE_CHECKING:
-    from genie.cli.results import Run
-    from genie.result import Result
 
 _NO_FIELDS = 'no fields to extract. Name one, as in --field "due date", or --schema.'
 # Passed to `Extractor.load`. The answers depend on each of them.
@@ -68,9 +71,10 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.batch.cluster import check_ray
-    from genie.cli.layouts import layout_for
-    from genie.cli.results import Run
+    from genie.batch.cluster import check_ray, joined
+    from genie.cli.formats import format_for
+    from genie.cli.inputs import documents
+    from genie.cli.job import Job
     from genie.data import read_schema
     from genie.normalize import Conventions
 
@@ -78,15 +82,14 @@ def run(args: argparse.Namespace) -> int:
         check_ray(args.ray, args.device)
     elif args.workers:
         raise OptionError("--workers counts Ray's workers. Add --ray.")
-    check_inputs(args)
+    inputs = documents(args)
     described = read_schema(args.schema) if args.schema else ()
     fields = as_fields([*described, *map(parse_field, args.field)])
     if not fields and not args.model:
         raise OptionError(_NO_FIELDS)
     Conventions(args.locale, args.reference_date)
     options = {name: getattr(args, name) for name in _OPTIONS}
-    layout = layout_for(args)
-    job = Run(args, layout)
+    job = Job(args, inputs, form := format_for(args))
     with job.started():
         from genie.extractor import Extractor
 
@@ -94,17 +97,22 @@ def run(args: argparse.Namespace) -> int:
         extractor = Extractor.load(args.model, device="cpu" if args.ray else args.device, **options)
         if not fields and not extractor.fields:
             raise OptionError(_NO_FIELDS)
-        if layout.writer and (out := out_file(args)):
-            _check_table(out, fields or extractor.fields, job)
+        if form.writer and (out := out_file(args)):
+            _check_table(out, fields or extractor.fields, inputs.count)
         job.resume(fields=fields, options=options)
         if not args.ray:
-            return job.finish(partial(extractor.read_many, fields=fields or None))
+            read_all = partial(extractor.read_many, fields=fields or None)
+            return job.finish(lambda read: read_all(d.text for d in read))
         extractor.read_many([], fields or None)  # refuses fields that the model does not know
         del extractor
-        return _finish_on_ray(args, fields, options, job)
+        with joined(args.ray, args.workers, args.device) as pool:
+            from genie.batch.actors import Settings, read_many
+
+            settings = Settings.of(args.model, options, fields or None)
+            return job.finish(lambda read: read_many(settings, pool, (d.text for d in read)))
 
 
-def _check_table(out: Path, fields: Sequence[Field], job: "Run[Result]") -> None:
+def _check_table(out: Path, fields: Sequence[Field], count: Callable[[], int | None]) -> None:
     """Refuse now what would otherwise fail after the last document."""
     from genie.data.writers import TABLES, WORKBOOK
     from genie.data.writers.table import check_names
@@ -114,22 +122,7 @@ def _check_table(out: Path, fields: Sequence[Field], job: "Run[Result]") -> None
     if out.suffix.lower() == WORKBOOK:
         from genie.data.writers.workbook import check_rows
 
-        check_rows(job.inputs.count() or 0, out)
-
-
-def _finish_on_ray(
-    args: argparse.Namespace, fields: Sequence[Field], options: dict[str, Any], job: "Run[Result]"
-) -> int:
-    from genie.batch.cluster import joined
-    from genie.batch.fingerprints import of_model
-
-    is_folder = args.model and Path(args.model).is_dir()
-    model = str(Path(args.model).absolute()) if is_folder else args.model
-    with joined(args.ray, args.workers, args.device) as pool:
-        from genie.batch.actors import Task, read_many
-
-        task = Task(model, of_model(model), options, fields or None)
-        return job.finish(partial(read_many, task, pool))
+        check_rows(count() or 0, out)
 
 
 def parse_field(option: str) -> Field:

@@ -2,9 +2,34 @@
 
 import argparse
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, get_args
 
 from genie.architectures import Dtype
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Add INPUT and --text."""
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="a document (.txt, .pdf, .docx, .html, .eml), a data set (.jsonl, .csv, .xlsx, "
+        '.parquet, hf:NAME), a folder, a pattern such as "mail/**/*.eml", or - for standard input',
+    )
+    parser.add_argument("--text", action="append", default=[], help="a text, given in place")
+
+
+def add_output(parser: argparse.ArgumentParser, description: str) -> None:
+    """Add --out and --overwrite."""
+    description += ". If the job is stopped, the same command resumes it"
+    parser.add_argument("-o", "--out", metavar="FILE", help=description)
+    parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
+
+
+def out_file(args: argparse.Namespace) -> Path | None:
+    """The file to write, or None for standard output."""
+    return Path(args.out) if args.out not in (None, "-") else None
 
 
 def add_shared(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +62,7 @@ def add_dtype(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dtype",
         choices=get_args(Dtype),
-        help="the numbers in which T5 multiplies (default: the fastest that the machine has)",
+        help="the model's data type (default: the fastest that the machine has)",
     )
 
 

@@ -3,9 +3,7 @@
 import argparse
 from typing import Any
 
-from genie.cli.documents import add_inputs, add_output, check_inputs, out_file
-from genie.cli.options import add_device, add_length, add_text_column
-from genie.errors import DataError
+from genie.cli.options import add_device, add_inputs, add_length, add_output, add_text_column
 
 
 def add_parser(subparsers: Any) -> None:
@@ -26,19 +24,17 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genie.cli.results import Layout, Run
+    from genie.cli.inputs import documents
+    from genie.cli.job import Format, Job, check_json_lines
     from genie.cli.views import print_summary
-    from genie.data.datasets import JSON_LINES
     from genie.data.output import summary_line
 
-    check_inputs(args)
-    if (out := out_file(args)) and out.suffix.lower() not in JSON_LINES:
-        raise DataError(f"{out}: summaries are JSON Lines. Give --out a name ending in .jsonl.")
-    job = Run(args, Layout(summary_line, print_summary))
+    check_json_lines(args, "summaries")
+    job = Job(args, documents(args), Format(summary_line, print_summary))
     with job.started():
         from genie.tasks.summarisation.summarizer import Summarizer
 
         summarizer = Summarizer.load(args.model, device=args.device)
         length = {"sentences": args.sentences, "tokens": args.tokens}
         job.resume(options=length)
-        return job.finish(lambda texts: summarizer.summarize_many(texts, **length))
+        return job.finish(lambda read: summarizer.summarize_many((d.text for d in read), **length))

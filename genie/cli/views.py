@@ -1,13 +1,52 @@
-"""One document's result as a terminal shows it."""
+"""What a terminal shows: tables, each document's result, and a job's progress."""
 
 import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+from rich import box, progress
 from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
-from genie.cli.tables import new_table, plain
 from genie.cli.terminal import inert
 from genie.data.inputs import Input
 from genie.result import Evidence, Result, Summary
+from genie.tasks.nli.judgement import Judgement
+from genie.tasks.nli.rows import PairRow
+
+
+def plain(text: str) -> Text:
+    """Users' text for a cell: brackets are not markup, and control characters do nothing."""
+    return Text(inert(text))
+
+
+def new_table(*headers: str, figures: bool = False) -> Table:
+    """A table that folds long cells instead of cutting them.
+
+    figures: every column but the first holds numbers.
+    """
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for number, header in enumerate(headers):
+        right = figures and number > 0
+        table.add_column(plain(header), justify="right" if right else "left", overflow="fold")
+    return table
+
+
+@contextmanager
+def progress_bar(
+    noun: str, done: int, count: Callable[[], int | None], shown: bool
+) -> Iterator[Callable[[], None]]:
+    """Yields a function that notes one more item. count: how many there are, if known."""
+    times = progress.TimeElapsedColumn(), progress.TimeRemainingColumn()
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), noun, *times
+    console = Console(stderr=True, quiet=not shown)
+    # Left alone, standard output stays the pipe that it is.
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not shown
+    ) as bar:
+        task = bar.add_task("", total=count() if shown else None, completed=done)
+        yield lambda: bar.advance(task)
 
 
 def print_fields(document: Input, result: Result) -> None:
@@ -38,6 +77,13 @@ def print_summary(document: Input, summary: Summary) -> None:
     for sentence in summary.sentences:
         print(inert(" ".join(sentence.text.split())))
     print(flush=True)
+
+
+def print_judgement(row: PairRow, judgement: Judgement) -> None:
+    if row.origin:
+        print(inert(f"{row.origin}: {' '.join(row.hypothesis.split())}"))
+    odds = ", ".join(f"{name} {value:.2f}" for name, value in judgement.probabilities.items())
+    print(f"{'  ' * bool(row.origin)}{judgement.label} ({odds})")
 
 
 def _print_title(console: Console, document: Input) -> None:

@@ -13,7 +13,7 @@ import stand_in
 from stand_in import extract, write_rows
 
 from genie.batch.fingerprints import of_model
-from genie.batch.job import Job
+from genie.batch.output import Output
 from genie.cli import main
 from genie.data import read_rows
 
@@ -166,7 +166,7 @@ def test_a_folder_with_the_work_folder_s_name_is_spared(capsys):
 
 
 def test_two_runs_at_once_are_refused(model, capsys):
-    with Job(Path("r.jsonl"), None, overwrite=False).claimed():
+    with Output(Path("r.jsonl"), None, overwrite=False).claimed():
         assert extract("a.txt", "--out", "r.jsonl", "--overwrite") == 1
         assert Path("r.jsonl.partial").is_dir()
     assert ("another run" in capsys.readouterr().err, model.loads) == (True, 0)

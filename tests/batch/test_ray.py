@@ -54,7 +54,7 @@ def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp
             while command.poll() is None and Path("r.jsonl").stat().st_size == resumed_at:
                 time.sleep(0.02)
             assert command.poll() is None, command.stderr.read()
-            # The worker that has done the most is the one that holds unanswered parcels.
+            # The worker that has done the most is the one that holds unanswered chunks.
             workers = descendants(command, "ray::MapWorker")
             max(workers, key=lambda worker: worker.cpu_times().user).kill()
             assert len(workers) == 2

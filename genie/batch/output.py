@@ -16,72 +16,65 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
-from filelock import FileLock, Timeout
-
-from genie.batch.fingerprints import of_document
-from genie.data.inputs import Input
 from genie.data.writers import Row, Writer
 from genie.documents.reading import file_hash
 from genie.errors import DataError
+from genie.files import WorkFolder, atomic
 
-LOCK, LEDGER, ROWS, DRAFTS, MADE = "lock", "ledger", "rows.jsonl", "drafts", "made"
+LEDGER, ROWS, DRAFTS, MADE = "ledger", "rows.jsonl", "drafts", "made"
 SYNC_SECONDS = 5
+Item = TypeVar("Item")
 
 
-def work_folder(out: Path) -> Path:
-    return out.with_name(f"{out.name}.partial")
+def work_folder(out: Path) -> WorkFolder:
+    return WorkFolder(out, (LEDGER, ROWS, DRAFTS, MADE), DataError)
 
 
-class Job:
-    """writer: makes the output from the rows; None if they are the output.
+class Output:
+    """writer: makes the file from the rows; None if they are the file.
 
     done, counts: how many rows are finished, and the sums of what was counted in them.
     """
 
-    def __init__(self, out: Path, writer: Writer | None, overwrite: bool) -> None:
-        self.out, self._writer, self._overwrite = out, writer, overwrite
+    def __init__(self, path: Path, writer: Writer | None, overwrite: bool) -> None:
+        self.path, self._writer, self._overwrite = path, writer, overwrite
         self.done = 0
         self.counts: Counter[str] = Counter()
-        self._work = work_folder(out)
-        self._ledger, self._rows = self._work / LEDGER, self._work / ROWS if writer else out
+        self._work = work_folder(path)
+        self._ledger, self._made = self._work.path / LEDGER, self._work.path / MADE
+        self._rows = self._work.path / ROWS if writer else path
         self._header = b""
         self._ends = (0, 0)  # of the finished part of the ledger and of the rows
         self._files: list[BinaryIO] = []
         self._synced = time.monotonic()
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self._ledger.exists()
+
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keep other runs out. The work folder stays only if there is something to resume."""
-        known = {LOCK, LEDGER, ROWS, DRAFTS, MADE}
-        if self._work.exists() and (not self._work.is_dir() or _names(self._work) - known):
-            raise DataError(f"{self._work} is not Genie's work folder. Give --out another name.")
-        self._work.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self._work / LOCK)
+        self._work.claim()
         try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise DataError(
-                f"another run is writing {self.out}. Wait for it, or give --out another name."
-            ) from None
-        try:
-            if self._writer or not self._ledger.exists():
+            if self._writer or not self.is_unfinished:
                 self._check_replaceable()
             yield
         finally:
-            lock.release()
-            if _names(self._work) <= {LOCK}:
-                shutil.rmtree(self._work, ignore_errors=True)
+            self._work.release(keep=self.is_unfinished)
 
-    def resume(self, identity: Mapping[str, str], documents: Iterator[Input]) -> Iterator[Input]:
-        """The documents that are still to do. Nothing is written yet.
+    def resume(
+        self, identity: Mapping[str, str], items: Iterator[tuple[str, Item]]
+    ) -> Iterator[tuple[str, Item]]:
+        """The items, each with its fingerprint, that are still to do. Nothing is written yet.
 
         identity: a hash of each thing that must not change, under its name in a message.
         """
         self._header = _entry(identity)
-        if not (self._ledger.exists() and self._rows.is_file()):
-            return documents
+        if not (self.is_unfinished and self._rows.is_file()):
+            return items
         with self._ledger.open("rb") as ledger, self._rows.open("rb") as rows:
             header = ledger.readline()
             for line in rows:
@@ -99,20 +92,20 @@ class Job:
                     if not self._writer:
                         self._refuse(f"line {self.done + 1:,} of it is not what Genie wrote")
                     break
-                document = next(documents, None)
-                if document is None or of_document(document) != seen:
+                item = next(items, None)
+                if item is None or item[0] != seen:
                     self._refuse(f"the input changed at row {self.done + 1:,}")
-                    return chain([document] if document else [], documents)
+                    return chain([item] if item else [], items)
                 self._count(counts)
                 self._ends = ledger.tell(), rows.tell()
-        return documents
+        return items
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Take rows with `add`, and make the output once the last is in."""
         try:
             with ExitStack() as stack:
-                if not self._writer and not self._ledger.exists():
+                if not self._writer and not self.is_unfinished:
                     self._check_replaceable()
                 for path in (self._ledger, self._rows):
                     self._files.append(stack.enter_context(path.open("ab")))
@@ -128,15 +121,14 @@ class Job:
                 self._publish(self._writer)
         except OSError as error:
             raise DataError(
-                f"cannot write {self.out}: {error.strerror or error}. "
+                f"cannot write {self.path}: {error.strerror or error}. "
                 "Put that right, then run the same command to resume."
             ) from error
-        for name in (LEDGER, ROWS, MADE):
-            (self._work / name).unlink(missing_ok=True)
+        self._ledger.unlink()
 
-    def add(self, document: Input, line: str, counts: Mapping[str, int]) -> None:
+    def add(self, fingerprint: str, line: str, counts: Mapping[str, int]) -> None:
         row = f"{line}\n".encode(errors="backslashreplace")
-        entry = _entry([of_document(document), zlib.crc32(row), counts])
+        entry = _entry([fingerprint, zlib.crc32(row), counts])
         for file, content in zip(self._files, (entry, row), strict=True):
             file.write(content)
             file.flush()
@@ -156,21 +148,18 @@ class Job:
         self._synced = time.monotonic()
 
     def _publish(self, writer: Writer) -> None:
-        drafts = self._work / DRAFTS
+        drafts = self._work.path / DRAFTS
         shutil.rmtree(drafts, ignore_errors=True)
         drafts.mkdir()
         try:
-            draft = drafts / self.out.name
-            writer(self._read_rows, draft, self.out)
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
+            draft = drafts / self.path.name
+            writer(self._read_rows, draft, self.path)
             self._check_replaceable()
             # A run that is killed just after the move must know the output for its own.
-            with (self._work / MADE).open("a") as made:
+            with self._made.open("a") as made:
                 print(file_hash(draft), file=made)
-            if self.out.exists():
-                shutil.copymode(self.out, draft)
-            draft.replace(self.out)
+            with atomic(self.path) as place:
+                shutil.move(draft, place)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
@@ -179,24 +168,18 @@ class Job:
             yield from map(json.loads, rows)
 
     def _check_replaceable(self) -> None:
-        if self._overwrite or not self.out.exists() or not self.out.stat().st_size:
+        if self._overwrite or not self.path.exists() or not self.path.stat().st_size:
             return
-        made = self._work / MADE
-        if not made.exists() or file_hash(self.out) not in made.read_text():
-            raise DataError(f"{self.out} exists. Give --out another name, or add --overwrite.")
+        if not self._made.exists() or file_hash(self.path) not in self._made.read_text():
+            raise DataError(f"{self.path} exists. Give --out another name, or add --overwrite.")
 
     def _refuse(self, reason: str) -> None:
         """With --overwrite, the caller does the rows from here on again."""
         if not self._overwrite:
             raise DataError(
-                f"cannot resume the unfinished {self.out}: {reason}. Repeat the first command, "
+                f"cannot resume the unfinished {self.path}: {reason}. Repeat the first command, "
                 "give --out another name, or add --overwrite to start again."
             )
-
-
-def _names(folder: Path) -> set[str]:
-    """File managers leave hidden files in any folder that is looked at."""
-    return {file.name for file in folder.glob("[!.]*")}
 
 
 def _entry(content: object) -> bytes:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from genie.cli.documents import out_file
-from genie.cli.results import Layout
+from genie.cli.job import Format
+from genie.cli.options import out_file
 from genie.cli.views import print_fields
 from genie.data.datasets import JSON_LINES
 from genie.data.inputs import Input
@@ -24,8 +24,8 @@ _NOTES = {
 }
 
 
-def layout_for(args: argparse.Namespace) -> Layout[Result]:
-    lines = Layout(result_line, print_fields, _count, _NOTES)
+def format_for(args: argparse.Namespace) -> Format[Input, Result]:
+    lines = Format(result_line, print_fields, _count, _NOTES)
     out = out_file(args)
     if out is None or out.suffix.lower() in JSON_LINES:
         return lines
@@ -44,7 +44,7 @@ def layout_for(args: argparse.Namespace) -> Layout[Result]:
     return _for_workbook(table, out) if out.suffix.lower() == WORKBOOK else table
 
 
-def _for_workbook(table: Layout[Result], out: Path) -> Layout[Result]:
+def _for_workbook(table: Format[Input, Result], out: Path) -> Format[Input, Result]:
     from genie.data.writers.workbook import fits, overlong
 
     def count(document: Input, result: Result) -> Counter[str]:
