@@ -10,6 +10,7 @@ from conftest import PatternModel
 
 from genie.cli import main
 from genie.models.folder import Trained
+from genie.models.protocol import Answer
 
 
 class NextWord(PatternModel):
@@ -18,7 +19,7 @@ class NextWord(PatternModel):
     seen: the texts that it has answered. before: is called with each text, and may raise.
     """
 
-    shares_encoding = True
+    shares_encoding, absence = True, 1.0
 
     def __init__(self, vocabulary):
         super().__init__(vocabulary, window=100_000)
@@ -40,7 +41,8 @@ class NextWord(PatternModel):
             cells = (rf"(?P<{column.field.name}>\S+)" for column in spec.columns)
             pattern = " ".join([re.escape(spec.field.name), *cells])
         field = replace(spec.field, description=pattern)
-        return super().quotes(passage, replace(spec, field=field))
+        found = super().quotes(passage, replace(spec, field=field))
+        return found or [Answer(None, None, self.absence)]
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +53,16 @@ def model(tmp_path, monkeypatch, vocabulary):
     monkeypatch.setattr("genie.extractor.load_model", model.load)
     monkeypatch.setattr("genie.pipeline.run.CHUNK_TOKENS", 0)  # one document at a time
     return model
+
+
+def raising(error, at):
+    """For `model.before`."""
+
+    def before(text):
+        if text == at:
+            raise error
+
+    return before
 
 
 def extract(*arguments):

@@ -8,16 +8,16 @@ import shutil
 import signal
 from pathlib import Path
 
+import commands
 import pytest
-import stand_in
-from stand_in import extract, write_rows
+from commands import extract, raising, write_rows
 
 from genie.batch.fingerprints import of_model
 from genie.batch.output import Output
 from genie.cli import main
 from genie.data import read_rows
 
-model = stand_in.model
+model = commands.model
 FORMATS = ["r.jsonl", "out.tsv", "r.csv", "r.xlsx", "r.parquet", "r.html"]
 TEXTS = [f"total {n}" for n in range(8)]
 STORED = Path(__file__).parents[1] / "format1"
@@ -31,9 +31,9 @@ def data(model):
 
 def stopped(model, *arguments):
     """Run a job as far as `total 5`."""
-    model.stop_at = "total 5"
+    model.before = raising(KeyboardInterrupt, at="total 5")
     assert extract(*arguments) == 130
-    model.stop_at, model.seen = None, []
+    model.before, model.seen = lambda text: None, []
 
 
 def assert_whole(out):
@@ -60,8 +60,7 @@ def killed(prepare, *arguments):
 @pytest.mark.parametrize("out", FORMATS)
 def test_a_killed_job_resumes_and_repeats_nothing(model, capsys, out):
     def die_at_five(die):
-        read = model.read
-        model.read = lambda text, fields: die() if text == "total 5" else read(text, fields)
+        model.before = lambda text: text == "total 5" and die()
 
     killed(die_at_five, "d.jsonl", "--out", out)
     rows = Path(out) if Path(out).exists() else Path(f"{out}.partial/rows.jsonl")
@@ -152,8 +151,7 @@ def test_a_file_put_in_the_output_s_place_is_spared(model, out, content):
 
 
 def test_a_file_that_appears_during_the_job_is_spared(model, capsys):
-    read = model.read
-    model.read = lambda *arguments: Path("r.csv").write_text("mine") and read(*arguments)
+    model.before = lambda text: Path("r.csv").write_text("mine")
     extract("d.jsonl", "--out", "r.csv")
     assert (Path("r.csv").read_text(), "r.csv exists" in capsys.readouterr().err) == ("mine", True)
 
@@ -174,13 +172,8 @@ def test_two_runs_at_once_are_refused(model, capsys):
 
 def test_rows_are_written_as_the_input_is_read(model):
     write_rows({"text": f"total {n}"} for n in range(50))
-    written, read = [], model.read
+    written = []
     Path("r.jsonl").touch()
-
-    def watch(text, fields):
-        written.append(Path("r.jsonl").read_text().count("\n"))
-        return read(text, fields)
-
-    model.read = watch
+    model.before = lambda text: written.append(Path("r.jsonl").read_text().count("\n"))
     assert main(["extract", "d.jsonl", "-f", "total", "--out", "r.jsonl"]) == 0
     assert written == list(range(50))

@@ -1,4 +1,4 @@
-"""`genie extract`, around a stand-in model."""
+"""`genie extract`, with the real `Extractor` over a model of patterns."""
 
 import io
 import json
@@ -8,16 +8,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import commands
 import pytest
-import stand_in
-from stand_in import extract, printed
+from commands import extract, printed, raising
 
-from genie import DataError, Field, Result
+from genie import DataError, Field
 from genie.cli import main
 from genie.cli.extract import parse_field
 from genie.data import read_rows
 
-model = stand_in.model
+model = commands.model
 
 
 def test_a_pipe_gets_json_lines(capsys, monkeypatch):
@@ -29,12 +29,12 @@ def test_a_pipe_gets_json_lines(capsys, monkeypatch):
         "text": "none\u2028here",
         "fields": {"total": None},
         "evidence": {"total": []},
-        "absent": {},
+        "absent": {"total": 1.0},
         "share_read": 1.0,
     }
     assert (file["id"], file["path"], "text" in file) == ("a.txt", "a.txt", False)
     quote = {"value": "9.00", "text": "9.00", "start": 9, "end": 13}
-    assert file["evidence"] == {"total": [quote | {"confidence": 0.9, "method": "copied"}]}
+    assert file["evidence"] == {"total": [quote | {"confidence": 0.5, "method": "normalised"}]}
     assert (piped["text"], piped["fields"]) == ("total 2", {"total": "2"})
 
 
@@ -67,9 +67,11 @@ def test_output_reads_back_from_anywhere(tmp_path, monkeypatch):
 def test_a_terminal_gets_an_inert_table(capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "dumb")
-    assert extract("--text", "total 1.234 shop [red]\x1b[2J", "-f", "shop", "-f", "iban") == 0
+    text = "total 1.234 shop [red]\x1b[2J tax €2"
+    assert extract("--text", text, "-f", "shop", "-f", "iban", "-f", "tax:amount") == 0
     out = capsys.readouterr().out
-    assert re.search(r"total +1.234 or 1234 +EUR +ambiguous +0.50 +1.234", out)
+    assert re.search(r"total +1.234 or 1234 +ambiguous +0.50 +1.234", out)
+    assert re.search(r"tax +2 +€ +normalised", out)
     assert re.search(r"iban +absent", out)
     assert r"[red]\x1b[2J" in out
 
@@ -79,7 +81,7 @@ def test_out_destroys_nothing_unasked(capsys):
     Path("d.jsonl").write_text(row)
     assert extract("a.txt", "--out", "d.jsonl") == 1
     assert extract("d.jsonl", "--out", "./d.jsonl", "--overwrite") == 1
-    assert extract("a.txt", "-f", "unknown", "--out", "d.jsonl", "--overwrite") == 1
+    assert extract("a.txt", "-f", "a", "-f", "a", "--out", "d.jsonl", "--overwrite") == 1
     assert Path("d.jsonl").read_text() == row
     assert re.search("(?s)add --overwrite.*also an input", capsys.readouterr().err)
     assert extract("a.txt", "--out", "d.jsonl", "--overwrite") == 0
@@ -112,7 +114,8 @@ def test_a_colon_may_belong_to_the_name():
     assert parse_field("Q: who pays?") == Field("Q: who pays?")
 
 
-def test_ctrl_c_keeps_the_rows_written():
+def test_ctrl_c_keeps_the_rows_written(model):
+    model.before = raising(KeyboardInterrupt, at="interrupt")
     assert extract("--text", "total 1", "--text", "interrupt", "--out", "out.jsonl") == 130
     assert read_rows("out.jsonl")[0].fields == {"total": ("1",)}
 
@@ -134,8 +137,8 @@ def test_help_loads_nothing_heavy():
 
 
 def test_the_share_read_is_told_and_is_no_label(capsys, monkeypatch, model):
-    partly = Result({"total": None}, {"total": []}, share_read=0.125)
-    monkeypatch.setattr(model, "read_many", lambda texts, fields: (partly for _ in texts))
+    Path("a.txt").write_text("nothing")
+    monkeypatch.setattr("genie.pipeline.passages.Search.share_read", lambda search: 0.125)
     assert extract("a.txt", "--out", "out.jsonl") == 0
     assert json.loads(Path("out.jsonl").read_text())["share_read"] == 0.125
     assert read_rows("out.jsonl")[0].fields == {"total": ()}
@@ -144,8 +147,9 @@ def test_the_share_read_is_told_and_is_no_label(capsys, monkeypatch, model):
     assert "Read 12% of the text" in capsys.readouterr().out
 
 
-def test_review_marks_are_shown_and_counted_and_drop_nothing(capsys, monkeypatch):
+def test_review_marks_are_shown_and_counted_and_drop_nothing(capsys, monkeypatch, model):
     arguments = ["--text", "cover\ftotal 9\f", "-f", "iban", "--min-confidence", "0.95"]
+    model.absence = 0.8
     assert extract(*arguments) == 0
     out, err = capsys.readouterr()
     row = json.loads(out)
@@ -155,7 +159,7 @@ def test_review_marks_are_shown_and_counted_and_drop_nothing(capsys, monkeypatch
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "dumb")
     assert extract(*arguments) == 0
-    assert re.search(r"(?s)absent +0.80 +review.*0.90 +9 +2 +review", capsys.readouterr().out)
+    assert re.search(r"(?s)absent +0.80 +review.*0.50 +9 +2 +review", capsys.readouterr().out)
     assert extract("a.txt", "--precision", "95") == 2
 
 
