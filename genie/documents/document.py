@@ -10,6 +10,8 @@ from typing import NamedTuple, Self
 
 from genie.result import Box
 
+_INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")
+
 
 class Page(NamedTuple):
     """`text[start:end]` is the page's text."""
@@ -77,17 +79,19 @@ class Document:
     def find(self, quote: str, near: int = 0, page: int | None = None) -> tuple[int, int] | None:
         """Where a quote from another reading of the same file stands now: its start and end.
 
-        Spaces, hyphens and the marks of notes may differ. Of several places, the one on `page`
-        and then the one nearest to the offset `near` is taken.
+        Spaces, hyphens and the marks of notes may differ. Of several places, whole words come
+        first, then those on `page`, and then the one nearest to the offset `near`.
         """
         signs = [re.escape(sign) for sign in re.sub(r"[\s-]", "", quote)]
         patterns = [re.escape(quote), r"[\s\[\].-]*".join(signs)] if signs else []
-        places = [
-            (page not in (None, self.page_at(at.start())), rank, abs(at.start() - near), at.span())
-            for rank, pattern in enumerate(patterns)
-            for at in re.finditer(pattern, self.text)
-        ]
-        return min(places)[-1] if places else None
+
+        def rank(found: re.Match[str]) -> tuple[bool, bool, bool, int]:
+            partial = any(_INSIDE_WORD.match(self.text, end) for end in found.span())
+            elsewhere = page not in (None, self.page_at(found.start()))
+            return partial, elsewhere, found[0] != quote, abs(found.start() - near)
+
+        places = [found for pattern in patterns for found in re.finditer(pattern, self.text)]
+        return min(places, key=rank).span() if places else None
 
     def page_at(self, offset: int) -> int | None:
         """Counted from 1."""

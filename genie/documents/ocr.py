@@ -24,6 +24,7 @@ ILLEGIBLE = (
 _ONE_PAGE = threading.Lock()
 _SAMPLE = 3  # lines that tell which way up a page is, and its script
 _SURE, _LEGIBLE, _NOISE = 0.85, 0.65, 0.3  # confidences
+_PADDING = 0.08  # of a found line's height, above its letters and again below
 _PHRASE = 2.0  # heights of ink: two short words
 _VIETNAMESE = re.compile("[ơưƠƯ]")  # RapidOCR has these, but not the letters with two accents
 
@@ -145,20 +146,35 @@ def _read_other_script(
         for flip, part in enumerate((read[: len(worst)], read[len(worst) :])):
             sure = median(line.confidence * _is_foreign(line) for line in part)
             trials.append((sure, languages, flip))
-    sure, languages, flip = max(trials)
+    sure, languages, flip = max(trials, key=lambda trial: trial[0])
     if sure < _LEGIBLE:
         return quads, lines
-    quads = _flipped(quads) if flip else quads
-    strips = [_strip(image, quad) for quad in quads]
-    if flip:
-        with _ONE_PAGE:
-            lines = list(map(rapid.read_line, strips))
-    # Every line is read again, since many letters of other scripts pass for Latin ones.
-    others = tesseract.read_lines(strips, languages)
-    return quads, [
-        other if _is_foreign(other) and other.confidence > _LEGIBLE else line
-        for line, other in zip(lines, others, strict=True)
-    ]
+    # Tesseract finds its own script in Latin words too, so a Latin page keeps its other lines.
+    if sum(lines[n].ink for n in missed) < sum(line.ink for line in lines) / 4:
+        if flip:
+            return quads, lines
+        doubted, least = missed, _SURE
+    else:
+        if flip:
+            quads = _flipped(quads)
+            with _ONE_PAGE:
+                lines = [rapid.read_line(_strip(image, quad)) for quad in quads]
+        doubted, least = [n for n, line in enumerate(lines) if not _is_latin(line)], _LEGIBLE
+    others = tesseract.read_lines([_strip(image, quads[n]) for n in doubted], languages)
+    better = {
+        n: other
+        for n, other in zip(doubted, others, strict=True)
+        if _is_foreign(other) and other.confidence > least
+    }
+    return quads, [better.get(n, line) for n, line in enumerate(lines)]
+
+
+def _is_latin(line: Line) -> bool:
+    """Whether a line was read whole, and has letters that pass for no Cyrillic or Greek ones."""
+    whole = line.missed < 0.1 and min((span.confidence for span in line.spans), default=0) > _SURE
+    return (
+        whole and bool(re.search("[DFGJLQRSUVWdfgijlqstvwz]", line.text)) and not _is_missed(line)
+    )
 
 
 def _is_foreign(line: Line) -> bool:
@@ -166,6 +182,7 @@ def _is_foreign(line: Line) -> bool:
 
 
 def _words(quad: NDArray[np.float64], line: Line) -> Iterator[Word]:
+    quad = quad + _PADDING * (quad[::-1] - quad)
     for text, start, end, confidence in line.spans:
         top = quad[0] + np.outer((start, end), quad[1] - quad[0])
         bottom = quad[3] + np.outer((end, start), quad[2] - quad[3])

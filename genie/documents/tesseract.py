@@ -30,6 +30,8 @@ def installed_scripts() -> list[str]:
 
 def read_lines(strips: Sequence[Image.Image], languages: str) -> list[Line]:
     """One call reads them all, as the pages of a TIFF."""
+    if not strips:
+        return []
     greys = [strip.convert("L") for strip in strips]
     first, *others = (ImageOps.expand(grey, _BORDER, grey.getpixel((0, 0))) for grey in greys)
     first.save(saved := io.BytesIO(), "TIFF", save_all=True, append_images=others)

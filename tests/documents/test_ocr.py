@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw
 from genie import DataError
 from genie.documents import draw_page, ocr, on_ocr_page, tesseract
 from genie.documents.layout import Word
+from genie.documents.lines import Line, Span
 
 RUSSIAN = "Счёт на оплату от 3 марта\nПоставщик: ООО Ромашка\nИтого к оплате:\t12 500,00"
 
@@ -200,6 +201,15 @@ def test_tesseract_reads_cyrillic(angle):
         pytest.skip("Tesseract with Russian is not installed")
     document = read(saved(scan(RUSSIAN, "DejaVuSans.ttf").rotate(angle)))
     assert (document.text, document.unread) == (f"{RUSSIAN}\f", ())
+
+
+def test_one_foreign_line_does_not_change_the_latin_ones(monkeypatch):
+    def cyrillic(strips, _):
+        return [Line([Span("Вох", 0, 1, 0.9)])] * len(strips)
+
+    monkeypatch.setattr(tesseract, "installed_scripts", lambda: ["rus"])
+    monkeypatch.setattr(tesseract, "read_lines", cyrillic)
+    assert read(saved(scan(f"{BILL}\nДолг", "DejaVuSans.ttf"))).text == f"{BILL}\nВох\f"
 
 
 def test_a_smudged_figure_is_less_sure():

@@ -13,7 +13,7 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from genie import DataError
-from genie.documents import draw_page, read_stream
+from genie.documents import Document, draw_page, read_stream
 
 
 @pytest.fixture(autouse=True)
@@ -160,6 +160,7 @@ def test_a_quote_from_the_stored_order_is_found_again():
     assert document.find("Septem-ber") == place(document, "September")
     assert [document.find("19.90", 14), document.find("19.90", page=2)] == [(16, 21), (22, 27)]
     assert document.find("91.90") is None
+    assert Document("12.50 Annual 50 Ann").find("50") == (13, 15)
 
 
 def test_only_a_page_that_exists_is_drawn(tmp_path):
