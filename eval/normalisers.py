@@ -17,8 +17,9 @@ from typing import Any
 from tabulate import tabulate
 
 from genie.normalize import KINDS, NUMERIC, Conventions, Normaliser
+from genie.normalize.languages import LANGUAGES
 from genie.normalize.phrases import fold
-from genie.normalize.vocabulary import LANGUAGES, phrases
+from genie.normalize.vocabulary import phrases
 
 RESULTS = Path(__file__).parent / "results" / "normalisers.json"
 LOCALES = {"English": "en_US", "Spanish": "es_ES", "Korean": "ko_KR"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from genie.normalize import relative
 from genie.normalize.conventions import Context
@@ -24,7 +25,8 @@ _NAMED = [
     for source in (
         rf"{START} {DAY} {OF} {MONTH} {_AND_YEAR}?",
         rf"{START} {DAY} [ ./-]? {MONTH} \.?[ ./-]? {_SHORT_YEAR}",
-        rf"{START} {DAY} [/-] {MONTH} [/-] (?P<short>\d\d) {END}",
+        rf"{START} {DAY} (?P<s>[/.-]?) {MONTH} (?P=s) (?P<short>\d\d) {END}",
+        rf"{MONTH} \.?[ ]? (?P<day>\d\d?) / (?P<short>\d\d) {END}",
         rf"{MONTH} \.? ~ (?:[/-]|,\s(?=\d\d?[snrt]))? (?:the\s~)? {DAY} (?![.:]\d) {_AND_YEAR}?",
         rf"{MONTH} [/-] {DAY} [/-] (?P<short>\d\d) {END}",
         rf"{MONTH} {_AND_YEAR}",
@@ -36,14 +38,20 @@ _NAMED = [
 ]
 _SUFFIXED = pattern(rf"""
     (?<!\d) (?: (?:{YEAR}|(?P<short>\d\d)) ~ [년年] ~ )?
-    (?P<month>\d\d?) ~ [월月] (?: ~ (?P<day>\d\d?) ~ [일日] )?
+    (?P<month>\d\d?) ~ [월月] (?: ~ (?P<day>\d\d?) ~ [일日号] )?
 """)
 _NUMERIC = pattern(rf"""
     (?<!\d) (?<!\d[./]) (?:(?<!\d-)|(?=\d\d?[./]))
     (?P<a>\d\d?) [ ]? (?P<s>[./-]) ~ (?P<b>\d\d?) [ ]? (?P=s) ~
     (?: {YEAR} | (?:(?<!\s)|(?<=\.[ ])) (?P<short>\d\d?) )
-    (?!\d|(?P=s)\d\d?(?![\d:./]))
+    (?!\d|(?P=s)(?:\d\d?(?![\d:./])|(?<=\D\d\d\D)\d{{4}}))
 """)
+_UNABBREVIATED = ("march", "april", "may", "june", "july")
+_DAY_BEFORE = re.compile(r"(?<![\d.,])\d\d?(?:\.|[a-zD_]{2})? ?\Z")
+_YEAR_CUE = re.compile(
+    r"\b(?:years?|[fa]y|fiscal|season|session|term|\w*jahr|exercice|curso)\b(?!.month)"
+)
+_WEEKDAY_BEFORE = re.compile(r"W_*\.?,? \Z")
 _VERB = re.compile(r"\s+(?!at\b|to\b|and\b|or\b)[a-z]")
 
 
@@ -54,7 +62,7 @@ def find_dates(view: View, context: Context) -> list[Mention]:
 def _candidates(view: View, context: Context) -> Iterator[Mention]:
     for form in _NAMED:
         for match in form.finditer(view.mask):
-            if not _is_verb(view, match):
+            if not _is_verb(view, match) and not _runs_on(view, match):
                 yield _named(view, match)
     for match in _SUFFIXED.finditer(view.folded):
         yield _named(view, match)
@@ -78,6 +86,34 @@ def _is_verb(view: View, match: re.Match[str]) -> bool:
     )
 
 
+def _runs_on(view: View, match: re.Match[str]) -> bool:
+    """Whether a date takes its last part from the next sentence or cell: "6 May. 2 rooms"."""
+    parts, end = match.groupdict(), match.end("month")
+    name = view.folded[match.start("month") : end]
+    is_stop = view.mask[end : end + 1] == "." and (len(name) > 5 or name in _UNABBREVIATED)
+    if parts.get("year") or not (parts.get("day") or parts.get("short")) or match.end() == end:
+        return False
+    if match.start() < match.start("month"):
+        return is_stop and view.mask[end + 1 : end + 2].isspace() and bool(parts.get("short"))
+    is_apart = re.match(r"\.?(?:\s{0,24}N|[\t\r\n])|\.\s", view.mask[end : end + 26])
+    has_day = _DAY_BEFORE.search(view.mask, max(0, match.start() - 6), match.start())
+    return is_stop or bool(is_apart and has_day)
+
+
+def _is_span(view: View, match: re.Match[str], year: int | None) -> bool:
+    """Whether figures are two years or two days in a row: "2009/10", "May 12/13"."""
+    if (
+        year
+        and re.fullmatch(r"\d{4}[/-]\d\d", match[0])
+        and (year + 1) % 100 == int(match["month"])
+    ):
+        return "/" in match[0] or bool(
+            _YEAR_CUE.search(view.folded, max(0, match.start() - 24), match.end() + 16)
+        )
+    days = re.fullmatch(r"M_*\.? (\d+)/(\d+)", match[0])
+    return bool(days and int(days[1]) + 1 == int(days[2]))
+
+
 def _named(view: View, match: re.Match[str]) -> Mention:
     year, month, day = _year(view, match), view.value(match, "month"), view.value(match, "day")
     end = match.end()
@@ -97,7 +133,8 @@ def _named(view: View, match: re.Match[str]) -> Mention:
     again = re.search(r"\d+", match.groupdict().get("th") or "")
     readings = () if again and int(again[0]) != day else iso(year, month, day)
     unit = view.mask.find("D", match.start(), end)
-    if unit >= 0 and view.meanings[unit][0] == "week":  # "the second week of March"
+    # "The second week of March" is no day.
+    if (unit >= 0 and view.meanings[unit][0] == "week") or _is_span(view, match, year):
         readings = ()
     if year is None and re.fullmatch(r"M_*-\d\d", match[0]):  # a spreadsheet's "Mar-26"
         readings += iso(full_year(day), month, None)
@@ -111,13 +148,20 @@ def _numeric(view: View, match: re.Match[str], context: Context) -> tuple[str, .
         orders = {}
     if len(match["a"]) == 2 and match["short"]:
         year_first = iso(full_year(a), b, int(match["short"]))
-        order = context.locale.order or ("ymd" if context.languages[0] == "ko" else "")
+        is_swedish = context.languages[0] == "sv" and match["s"] != "-"
+        order = context.locale.order or ("ymd" if context.is_year_first and not is_swedish else "")
         if order == "ymd" and year_first:
             return year_first
         # A currency, or spaces after the dots, only hints at the year coming first.
         if not order and ("ymd" in context.day_orders or ". " in match[0]):
             return tuple(dict.fromkeys(year_first + settled(orders, context)))
     readings = settled(orders, context)
+    weekday = _WEEKDAY_BEFORE.search(view.mask, max(0, match.start() - 16), match.start())
+    if weekday and len(readings) > 1:
+        named = view.meanings[weekday.start()]
+        readings = (
+            tuple(r for r in readings if date.fromisoformat(r).weekday() == named) or readings
+        )
     # Month-first dates with dots are written only in English.
     foreign = context.detected and not {"en", "ko"} & set(context.detected)
     if len(readings) > 1 and match["s"] == "." and foreign and "mdy" not in context.day_orders:

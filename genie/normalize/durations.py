@@ -13,16 +13,18 @@ from genie.normalize.quoted_numbers import read_expression
 
 ROLES = "SNDEFCUO"
 _RANKS = "century decade year month fortnight week weekend night day hour minute second".split()  # noqa: SIM905
+_LETTERS = {"y": "year", "w": "week", "d": "day", "m": "minute", "s": "second"}
 _UNIT = pattern(r"""
     ~ -? ~ (?: (?: full|whole|entire|complete|consecutive|successive|straight|additional|extra|more
               | further|long|short|larg[oa]s ) \s ~ )?
     (?: (?P<sort> business|working|work|calendar|banking|trading|contract|fiscal
                 | (?:рабоч|календарн)[а-я]{2,3} ) [\s-] ~ )?
-    (?P<unit> [DE]_* | (?<=\d) y \b ) (?:\(s\))?
-    (?P<after> \s (?:robocz|kalendarzow|ouvr|habil|laborabl|natural)[a-z]{1,5} )?
+    (?P<unit> [DE]_* | (?<=\d) [ywdmsU] (?![^\W\d]) | (?<=\d[ ]) s \b ) (?:\(s\))?
+    (?P<after> \s (?:robocz|kalendarzow|ouvr|habil|laborabl|natural
+                      |lavorativ|ut(?=eis)|kerj|lucratoar)[a-z]{1,5} )?
 """)
 _AND_PART = pattern(r"""
-    \s ~ (?: (?P<half> and\s(?:a\s)?half | et\sdemie? | y\smedi[oa] | 반 )
+    \s ~ (?: (?P<half> and\s(?:a\s)?half | et\sdemie? | y\smedi[oa] | e\sme(?:zz|i)[oa] | 반 )
            | and\s(?:a\s)?quarter | et\squart | y\s(?:un\s)?cuarto ) \b
 """)
 # This one is matched in the folded text, as the mask hides some of its words.
@@ -42,11 +44,14 @@ _ANNIVERSARY = pattern(r"""
 """)
 _RATE = re.compile(r"(?:\d|_|once|twice|times|(?:quarter|third|fifth)s?(?: of)?|_ of)\s\Z")
 _FRACTION = re.compile(r"\s(?:and (?!a quarter)\w+ (?:quarter|third)|y \w+ cuartos)")
+_CLOCK = re.compile(r"(\d{1,3}) ?h ?([0-5]\d)")
+_CLOCKED = re.compile(r"\dh ?\d\d?m|\dm ?\d\d?s")
+_DECADE = re.compile(r"\d{3}0s|\dD")
 _BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|con|i|и) \s ~ )?")
 
 
 def find_durations(view: View, context: Context) -> list[Mention]:
-    counts = [*numbers.find_numbers(view, context), *_worded_counts(view)]
+    counts = [*numbers.find_numbers(view, context, "duration"), *_worded_counts(view)]
     found: list[Mention] = []
     last_rank = 0
     for count in longest(counts, len(view.text)):
@@ -66,7 +71,10 @@ def find_durations(view: View, context: Context) -> list[Mention]:
 
 
 def share_of_unit(view: View, start: int, end: int, context: Context) -> Mention | None:
-    """Read "three quarters of an hour" or "hora y media", if the quote is all of it."""
+    """Read "three quarters of an hour", "2h15" or "hora y media", if the quote is all of it."""
+    if clock := _CLOCK.fullmatch(view.folded, start, end):
+        minutes = f" {int(clock[2])} min" * (clock[2] != "00")
+        return Mention(start, end, (f"{int(clock[1])} h{minutes}",))
     if match := _SHARE.match(view.mask, start, end):
         count = read_expression(view, *match.span("count"), context)
         unit = _UNIT.match(view.mask, match.end())
@@ -121,13 +129,21 @@ def _day_counts(view: View) -> Iterator[Mention]:
 
 def _unit(view: View, match: re.Match[str]) -> tuple[str, str]:
     """The unit's English name, and the language that it is written in."""
-    return ("year", "") if match["unit"] == "y" else view.value(match, "unit")
+    letter = _LETTERS.get(match["unit"].replace("U", "m"))
+    return (letter, "") if letter else view.value(match, "unit")
 
 
 def _is_count(view: View, count: Mention, unit: re.Match[str]) -> bool:
     """Not negative, nor short of a fraction, nor part of a date ("2026 года", "3월 3일")."""
     is_year = _unit(view, unit)[0] == "year" and re.match(r"[12]\d{3}$", count.readings[0])
     is_day = view.folded[max(0, count.start - 3) : count.start].rstrip()[-2:]
+    # "5m" is minutes only beside hours or seconds, and "1990s" and "3D" are no lengths of time.
+    if unit["unit"] in "mU" and not _CLOCKED.search(
+        view.folded, max(0, count.start - 4), unit.end() + 5
+    ):
+        return False
+    if unit["unit"] in ("s", "d") and _DECADE.fullmatch(view.text, count.start, unit.end()):
+        return False
     if _FRACTION.match(view.folded, unit.end()):
         return False
     return not (is_year or re.fullmatch(r"\d월", is_day) or count.readings[0].startswith("-"))

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from genie.normalize.conventions import Context, currency_formats
+from genie.normalize.conventions import WHOLE_CURRENCIES, Context, currency_formats
 from genie.normalize.masking import View, add_up
 from genie.normalize.phrases import is_hangul, pattern
 
 MAX_FIGURE = 60
 POINTS = "point|komma|coma|punto|virgule|przecinek|점"
 SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,8}(?:[.,]\d{1,20})?(?![.,/:-]?\d)")
+LOOSE = re.compile(rf"{SPACED.pattern}|\d[\d.,]{{0,20}}(?:[ \t][.,]|[.][ \t]|,\t)\d\d")
+"""A figure with gaps in it, which is one number if it is quoted as one."""
 _GROUPS = re.compile(r"[1-9]\d{0,2}(?:([.,'\s])(?:\d{3}\1)*\d{3}|(?:,\d\d)+,\d{3})|\d+")
 _UNSETTLED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FRACTION = pattern(r"""
@@ -44,7 +46,8 @@ def counts(view: View, start: int, end: int) -> tuple[list[Decimal], int]:
     if view.mask[start] in "¼½¾":
         return [Decimal(unicodedata.numeric(view.mask[start]))], end
     if view.mask[start] != "N":
-        values = [Decimal(reading) for reading in read_figure(view.mask[start:end])]
+        figure = re.sub(r"\s?([.,])\s?", r"\1", view.mask[start:end])
+        values = [Decimal(reading) for reading in read_figure(figure)]
     elif decimals := _DECIMALS.match(view.mask, end, end + 2 * MAX_FIGURE):
         words = _DIGIT.finditer(view.mask, *decimals.span())
         digits = [str(view.meanings.get(word.start(), 0)) for word in words]
@@ -77,10 +80,19 @@ def scale_words(view: View, end: int) -> tuple[list[tuple[str, int]], int]:
     """The scale words and smaller terms after a number ("3만 5000"), and where they end."""
     parts: list[tuple[str, int]] = []
     while len(parts) < 12 and (scale := _SCALE.match(view.mask, end)):
-        parts.append(("S", view.value(scale, "scale")))
+        size = view.value(scale, "scale")
+        # A table's column of units has dozens, and "3 千葉" is an address.
+        is_apart = scale.start("scale") > end and _is_han(view.folded[scale.end() - 1])
+        if ("\t" in scale[0] and size < 1000) or (
+            is_apart and _is_han(view.mask[scale.end() : scale.end() + 1])
+        ):
+            break
+        parts.append(("S", size))
         end = scale.end()
-        term = _NEXT_TERM.match(view.mask, end)
-        if term and (term["scaled"] is not None or is_hangul(view.folded[end - 1])):
+        term, last = _NEXT_TERM.match(view.mask, end), view.folded[end - 1]
+        if term and (
+            term["scaled"] is not None or is_hangul(last) or (_is_han(last) and term[0].isdecimal())
+        ):
             if add_up([("N", 1), *parts, ("N", int(term["count"]))]) is None:
                 break
             parts.append(("N", int(term["count"])))
@@ -88,22 +100,34 @@ def scale_words(view: View, end: int) -> tuple[list[tuple[str, int]], int]:
     return parts, end
 
 
-def decimal_mark(context: Context, mark: str, currency: str | None, is_scaled: bool) -> str:
+def _is_han(char: str) -> bool:
+    return "一" <= char <= "鿿"
+
+
+def decimal_mark(
+    context: Context, figure: str, currency: str | None, is_scaled: bool, money: bool = False
+) -> str:
     """The decimal mark by which to read a figure like "1.234", or "" if nothing settles it.
 
-    mark: the figure's own. currency: the code beside it; empty for one that names no country.
+    currency: the code beside it; empty for one that names no country.
     """
     from babel.numbers import get_currency_precision
 
-    marks = context.decimal_marks
+    mark, marks = figure[-4], context.decimal_marks
+    other = "," if mark == "." else "."
+    if not (is_scaled or context.locale.decimal):
+        is_price = money and currency is None
+        if currency in WHOLE_CURRENCIES or (is_price and context.groups_prices(figure)):
+            return other
     if not marks and currency is not None:
         home = currency_formats(currency).decimal if currency else "."
         marks = (context.language_marks | {home}) - {""}
         # Prices seldom have three decimals, so any sign of grouping is enough, and so is none.
         if not is_scaled and get_currency_precision(currency) < 3 and marks != {mark}:
-            return "," if mark == "." else "."
+            return other
         if not home and not is_scaled:
             return ""
     elif not marks:
-        marks = (context.language_marks | {c.decimal for c in context.currencies}) - {""}
+        homes = {currency_formats(code).decimal for code in context.currencies}
+        marks = (context.language_marks | homes) - {""}
     return next(iter(marks)) if len(marks) == 1 else ""

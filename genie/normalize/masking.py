@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from genie.normalize.phrases import fold, is_hangul, pattern
+from genie.normalize import cldr
+from genie.normalize.phrases import Mark, fold, is_hangul, pattern
 from genie.normalize.vocabulary import phrases
 
-_Mark = tuple[int, int, str, Any]
 _JOINER = pattern(r"~ (?: - ~ | (?:and|und|et|y) \s ~ )?")
 _GERMAN_PARTS = re.compile("(hundert|tausend)(?:und)?")
 _GERMAN_COMPOUND = re.compile(r"\b[a-zß]{0,60}?(?:hundert|tausend)[a-zß]{0,60}\b")
@@ -39,14 +39,20 @@ class View:
         self._table = phrases(languages, roles)
         marks = list(self._table.find(self.folded))
         if "de" in languages:
-            marks = sorted([*marks, *self._german_compounds()], key=lambda mark: mark[0])
+            marks += self._german_compounds()
         self.meanings: dict[int, Any] = {}
+        self.mask = self._masked(marks)
+        if foreign := list(cldr.find(text, self.folded, self.mask, languages, roles)):
+            self.mask = self._masked(marks + foreign)
+
+    def _masked(self, marks: list[Mark]) -> str:
+        self.meanings.clear()
         pieces, done = [], 0
-        for start, end, role, meaning in self._joined(marks):
+        for start, end, role, meaning in self._joined(sorted(marks, key=lambda m: (m[0], -m[1]))):
             if start >= done:
                 pieces += [self.folded[done:start], role.ljust(end - start, "_")]
                 self.meanings[start], done = meaning, end
-        self.mask = "".join(pieces) + self.folded[done:]
+        return "".join(pieces) + self.folded[done:]
 
     def value(self, match: re.Match[str], group: str) -> Any:
         """The integer or the phrase's meaning that a group holds, or None if it is absent."""
@@ -54,19 +60,20 @@ class View:
             return None
         return int(found) if found.isdecimal() else self.meanings[match.start(group)]
 
-    def is_whole(self, start: int, end: int) -> bool:
-        """Whether no figure goes on beyond these offsets."""
+    def is_whole(self, start: int, end: int, signed: bool = False) -> bool:
+        """Whether no figure goes on beyond these offsets. signed: a dash may come first."""
         before, after = self.folded[max(0, start - 2) : start], self.folded[end : end + 2]
-        return not (re.search(r"\d[.,/]?$|-$", before) or re.match(r"[.,/-]?\d", after))
+        is_joined = re.search(r"\d[.,/-]?\Z", before) or (before.endswith("-") and not signed)
+        return not (is_joined or re.match(r"[.,/-]?\d", after))
 
-    def _german_compounds(self) -> Iterator[_Mark]:
+    def _german_compounds(self) -> Iterator[Mark]:
         for word in _GERMAN_COMPOUND.finditer(self.folded):
             words = [part for part in _GERMAN_PARTS.split(word[0]) if part]
             parts = [mark[2:] for mark in self._table.find(",".join(words)) if mark[2] in "NS"]
             if len(parts) == len(words) > 1 and (value := add_up(parts)) is not None:
                 yield word.start(), word.end(), "N", value
 
-    def _joined(self, marks: list[_Mark]) -> Iterator[_Mark]:
+    def _joined(self, marks: list[Mark]) -> Iterator[Mark]:
         """The marks, with each run of number words that makes one number joined into one."""
         index = 0
         while index < len(marks):
@@ -91,7 +98,7 @@ class View:
             elif (value := add_up([mark[2:] for mark in run])) is not None:
                 yield start, end, "O" if run[-1][2] == "O" else "N", value
 
-    def _goes_on(self, run: list[_Mark], mark: _Mark) -> bool:
+    def _goes_on(self, run: list[Mark], mark: Mark) -> bool:
         _, end, last_role, _ = run[-1]
         start, _, role, _ = mark
         if role not in "NOS" or last_role == "O" or not _JOINER.fullmatch(self.folded, end, start):
@@ -104,13 +111,14 @@ class View:
         return add_up([part[2:] for part in (*run, mark)]) is not None
 
     def _follows_digit(self, start: int) -> bool:
-        before = self.folded[max(0, start - 24) : start].rstrip().rstrip("십백천만-")
+        before = self.folded[max(0, start - 24) : start].rstrip().rstrip("십백천만百千万萬-")
         return before[-1:].isnumeric()
 
-    def _stands_alone(self, scale: _Mark) -> bool:
+    def _stands_alone(self, scale: Mark) -> bool:
         start, _, _, size = scale
         after_article = self.folded[max(0, start - 3) : start].split()[-1:] == ["a"]
-        return size <= 1000 or after_article or is_hangul(self.folded[start])
+        is_han = "一" <= self.folded[start] <= "鿿"  # these are also parts of common words
+        return (size <= 1000 and not is_han) or after_article or is_hangul(self.folded[start])
 
     def _is_korean_number(self, start: int, end: int, has_unit: bool) -> bool:
         """Korean numerals are also syllables of common words, and 이 alone means "this"."""

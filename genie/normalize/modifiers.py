@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from genie.normalize import times
+from genie.normalize.cldr import DOUBTFUL
 from genie.normalize.conventions import Context
 from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import is_hangul, pattern
@@ -26,8 +27,8 @@ _OPERATOR_AFTER = pattern(r"""
          | (?:[a-z]+\s){0,2}? (?: and\san?\s\w+ \W*\Z | and\sa\s(?:half|quarter|dime|nickel)
                                 | y\s(?:cuarto|medi[oa]|pico|tant[oa]s) ) ) (?!\w)
 """)
+_HALF = re.compile(r"\b(?:mezz[oa]|mei[oa]|halvt?|pul|bucuk|setengah|jumatate|puoli|ruoi)\b|半")
 _OLD_SCALE = re.compile(r"\s(?:score|gross)\b")
-_RUPEE_SCALE = re.compile(r"\s?(?:cr|l)\b")
 _SPELT_SCALE = re.compile("hundred|thousand|mil|bil|dozen|cientos")
 _LETTER_SCALE = re.compile(r"\s?[bt]\b")
 _SHIFT_BEFORE = pattern(r"""
@@ -45,7 +46,7 @@ _PART_OF_PERIOD = pattern(r"\bD__\b | \bthis\stime\b | (?:[일날절]|째\s?주)
 _OTHER_MONTH = pattern(r"""
     M_*+ \.? ~ (?:[,/&-]|or|to|and|through|[ayo]) ~ \| | \| ~ (?:[/&-]|or|to|and|[ayo]) ~ M
 """)
-_PART_OF_HOUR = re.compile(r"\b(?:half|quarter|cuarto)(?: \w+)? \Z")
+_PART_OF_HOUR = re.compile(r"\b(?:hal[fv]|quarter|cuarto|kwart|kvart|pul|setengah)(?: \w+)? \Z")
 _MEALS = re.compile(r"\b(?:dinner|supper|cena|cenar)\b")
 
 
@@ -73,13 +74,13 @@ class Quote:
         """As in "half of 10", "five grand", "$5 (in thousands)" and "a month and a bit"."""
         view, value = self.view, self.value
         before, after = self.unread(view.folded)
+        if _HALF.search(f"{before} {after}"):
+            return True
         operator = _OPERATOR_BEFORE.search(before)
         if operator and (not operator["vague"] or _SPELT_SCALE.match(view.folded, value.start)):
             return True
         if view.mask[value.start] == "N" and not value.unit and _OLD_SCALE.match(after):
             return True
-        if value.unit in ("₹", "Rs", "Rs.", "INR") and _RUPEE_SCALE.match(after):
-            return view.text[value.end : self.end].strip() != "CR"  # a statement's credit
         is_priced = "C" in view.mask[self.start : self.end]
         if _OPERATOR_AFTER.match(after) or (is_priced and _LETTER_SCALE.match(after)):
             return True
@@ -97,7 +98,7 @@ class Quote:
         before, after = self.unread(view.folded)
         shift = _TIME_SHIFT.search(view.mask, self.start, self.value.start)
         is_shifted = shift and view.value(shift, "unit")[0] in ("hour", "minute", "second")
-        if is_shifted or _PART_OF_HOUR.search(before):
+        if is_shifted or _PART_OF_HOUR.search(before) or self._unread_marks(DOUBTFUL):
             return True
         periods = [
             view.meanings[at]

@@ -13,7 +13,10 @@ from typing import Any
 Entry = tuple[str, str, Any]
 """A phrase, the letter of its role, and its meaning."""
 
-_TOKEN = re.compile(r"[가-힣]|[^\W\d_가-힣]+|\d+|[^\w\s-]")
+Mark = tuple[int, int, str, Any]
+"""Where a phrase starts and ends in a text, its role, and its meaning."""
+
+_TOKEN = re.compile(r"[가-힣一-鿿]|[^\W\d_가-힣一-鿿]+|\d+|[^\w\s-]")
 _MAX_GAP = 24
 
 
@@ -40,7 +43,8 @@ _FOLDS.update(
         for chars, folded in {
             "\xa0\u2007\u2009\u202f": "\xa0",
             "’‘ʼ´`٬": "'",
-            "−⁻": "-",
+            "−⁻˗➖": "-",
+            "،": ",",
             "٫": ".",
             "łŁ": "l",
             "_＿…": " ",
@@ -91,7 +95,7 @@ class Phrases:
                 self._prefixes.update(keys)
                 self._meanings.setdefault(keys[-1], (role, meaning))
 
-    def find(self, folded: str) -> Iterator[tuple[int, int, str, Any]]:
+    def find(self, folded: str) -> Iterator[Mark]:
         """The start, end, role and meaning of each longest phrase, from left to right."""
         tokens = list(_TOKEN.finditer(folded))
         done = 0

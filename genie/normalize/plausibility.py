@@ -1,11 +1,16 @@
 """Whether a quote that cannot be read as its kind still has something of that kind in it."""
 
 import re
+from collections.abc import Iterator
 
-from genie.normalize.masking import View
+from genie.normalize import units
+from genie.normalize.conventions import Context
+from genie.normalize.languages import function_words
+from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import pattern
+from genie.normalize.reader import NUMERIC, Reader
 
-ROLES = "MWRTPDEFXSNOCU"
+_ROLES = "MWRTPDEFXSNOCU"
 # "On delivery" and "when the work is done" name a moment by an event.
 _EVENT = r"""
     ^\W* (?:\w+\s){0,2}? (?: (?:up)?on | at | after | before | by | with(?:in)? | until | till
@@ -42,22 +47,63 @@ _WORDS = {
 }
 # These are matched in the mask.
 _SHAPES = {
-    "date": pattern(r"""[MWRDEFO] | \d\s?(?:st|nd|rd|th)\b | \d\s?[/-]\s?\d | \d\.\s?\d\d?\.
+    "date": pattern(r"""[MWRDEFO] | \d\s?(?:st|nd|rd|th|U_)\b | \d\s?[/-]\s?\d | \d\.\s?\d\d?\.
         | (?<![\d.,]) (?:1\d|20)\d\d (?![.,]?\d) | \d0'?s\b | ^\W*(?:\d\d?|\d{6}|\d{8})\W*$
-        | ^\d\d?\.[01]?\d$ | \b\d\d?\.?\s?[^\W\d]{3,}\.?\s?\d\d"""),
+        | ^\d\d?\.[01]?\d$ | \b\d\d?\.?[\s-]?[^\W\d]{3,}\.?[\s-]?\d\d | \b\d\d?\s\d\d?\s\d\d"""),
     "time": pattern(r"""[TPD] | \d\s?[:h]\s?\d | \d\s?[aph]\b
         | (?<![\d.,/-]) (?:[01]?\d|2[0-4]) (?:\.?[0-5]\d)? (?![.,/]?\d) | N"""),
-    "duration": pattern(r"[DEFN] | (?<![\d.,/-]) \d{1,3} (?:[.,]\d\d?)? (?![.,/]?\d)"),
+    "duration": pattern(r"""[DEFN] | \d\s?m?s\b | \d[:h]\d
+        | (?<![\d.,/-]) \d{1,3} (?:[.,]\d)? (?![.,/]?\d)"""),
     "number": pattern(r"[\dNSOF¼-¾⅐-⅞]"),
     "amount": pattern(r"[\dNS¼-¾]"),
 }
-_SHARE = re.compile(r"(?:\d[\d.,]*\s?(?:-|to)\s?)?\d[\d.,]*\s?%")
+_SHARE = re.compile(r"(?:\d[\d.,]{0,9}\s?(?:[-–]|to)\s?)?\d[\d.,]{0,9}\s?%")
+_CODE = re.compile(r"(?<![\w-])(?!(?:fy|[qh]|[kc]w)-?\d)[a-z]{1,5}[-/#]?\d[\w/-]*")
 
 
-def has_cue(view: View, kind: str) -> bool:
-    """view: the quote alone, with the values of other kinds blanked out."""
-    mask = view.mask
+def is_plausible(context: Context, start: int, end: int, kind: str) -> bool:
+    reader = Reader(context)
+    mention = reader.read(start, end, kind)
+    if mention and kind != "amount":
+        return True
+    quote = context.text[start:end]
     if kind == "amount":
-        for share in _SHARE.finditer(view.folded):
-            mask = mask[: share.start()] + " " * len(share[0]) + mask[share.end() :]
+        quote = _SHARE.sub(lambda share: " " * len(share[0]), quote)
+    for other in _of_other_kinds(context, start, end, kind):
+        if mention and other.start <= mention.start and mention.end <= other.end:
+            mention = None
+        first, last = max(other.start - start, 0), min(other.end, end) - start
+        quote = quote[:first] + " " * (last - first) + quote[last:]
+    view = View(quote.strip(), context.languages, _ROLES)
+    if mention or _has_cue(view, kind):
+        return True
+    return quote == context.text[start:end] and _is_foreign(view, context)
+
+
+def _of_other_kinds(context: Context, start: int, end: int, kind: str) -> Iterator[Mention]:
+    reader = Reader(context)
+    # "3:58" may be a length of time.
+    for other in {"date", "time"} - {"time" if kind == "duration" else kind}:
+        yield from reader.mentions(other, start, end)
+    for count in reader.mentions("amount", start, end) if kind != "number" else ():
+        is_money = View(count.unit or "", context.languages, "C").mask.startswith("C")
+        if units.is_share(count.unit) or (is_money and kind != "amount"):
+            yield count
+
+
+def _has_cue(view: View, kind: str) -> bool:
+    mask = view.mask if kind in NUMERIC else _CODE.sub(" ", view.mask)
     return bool(_SHAPES[kind].search(mask) or _WORDS[kind].search(view.folded))
+
+
+def _is_foreign(view: View, context: Context) -> bool:
+    """Whether a quote has a common word that is not English, and so cannot be ruled out."""
+    words = re.finditer(r"[^\W\d_A-Z]{3,}|[^\W\d\x00-\u2fff]+", view.mask)
+    common = function_words(context.languages)
+    is_english = "en" in context.detected or not (context.detected or " " in view.mask)
+    return any(
+        not view.text[word.start()].isupper()
+        and word[0] not in common
+        and (not is_english or not view.text[slice(*word.span())].isascii())
+        for word in words
+    )

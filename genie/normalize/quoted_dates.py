@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import permutations
 
 from genie.normalize.conventions import Context
 from genie.normalize.date_parts import DAY, MONTH, OF, YEAR, full_year, iso, settled
@@ -15,6 +16,7 @@ from genie.normalize.holidays import holidays
 from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import pattern
 from genie.normalize.relative import SPAN, counted, months_on, nth_day, within_calendar
+from genie.normalize.vocabulary import value_words
 
 Readings = tuple[str, ...]
 _MAX_QUOTE = 120
@@ -27,8 +29,12 @@ _BACK = r"before|prior\sto|antes\sdel?"
 _FROM_ANCHOR = rf"\s ~ (?: {_FORWARD} | (?P<back>{_BACK}) ) \s ~ (?P<anchor>[\s\S]+)"
 _SHORT = r"(?: , | \s (?:of|del?) ) ~ (?P<short>\d\d)"
 _IN_THE = r",? \s (?: in | en | (?:(?:in|en)\s)? (?:(?:the|el)\s)? D___? ) \s"
-_GAP = r"[ ,./-]{1,2}"
+_GAP = r"[ \t,./-]{1,2}"
 _BEFORE_DATE = re.compile(r"(?:(?:the|el)\s)?(?:W_*,?\s)?")
+_DOTTED = re.compile(r"(\d\d?)\. ?(\d\d?)(\.)?")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+# What languages put between the parts of a date: "2025 m. kovo 5 d.", "ngày 5 tháng 3 năm 2025".
+_PARTICLES = r"(?: [\s,.'()-] | [^\W\d_A-Z] | [DENZ]_{0,4}(?!_) ){0,12}?"
 _YEAR_AFTER = pattern(rf",? [ ] (?:(?:of|de)[ ])? {YEAR} \b")
 _HOLIDAY = rf"""
     {_THE} (?: (?P<which>X_*+) \s | (?P<ahead>R_*+) (?:'s)? ~ | (?P<first>\d{{4}}) ~ (?:D\s)? )?
@@ -69,6 +75,11 @@ def quoted_date(view: View, start: int, end: int, context: Context) -> Mention |
 def read_date(quote: str, context: Context) -> Readings:
     if len(quote) > _MAX_QUOTE:
         return ()
+    if dotted := _DOTTED.fullmatch(quote.strip()):
+        # "7.6" is a number, except where a comma is the decimal mark.
+        is_day = dotted[3] or (len(dotted[2]) == 2 and context.language_marks == {","})
+        if is_day and context.day_orders != {"mdy"}:
+            return iso(None, int(dotted[2]), int(dotted[1]))
     view = View(quote.strip().rstrip(".,;!?"), context.languages, ROLES)
     for source, read in _FORMS:
         match = pattern(f"{_THE} (?:{source}) (?: ,? \\s P_*+ )?").fullmatch(view.mask)
@@ -80,6 +91,25 @@ def read_date(quote: str, context: Context) -> Readings:
 def _parts(quote: _Quote) -> Readings:
     year = quote["year"] if quote["short"] is None else full_year(quote["short"])
     return iso(year, quote["month"], quote["day"])
+
+
+def _roman(quote: _Quote) -> Readings:
+    return iso(quote["year"], _ROMAN.index(quote.match["roman"]) + 1, quote["day"])
+
+
+def _buddhist(quote: _Quote) -> Readings:
+    is_thai = re.search("[ก-๛]", quote.view.text)
+    return iso(quote["era"] - 543, quote["month"], quote["day"]) if is_thai else ()
+
+
+def _foreign(quote: _Quote) -> Readings:
+    name = quote.view.folded[slice(*quote.match.span("month"))]
+    return () if value_words().get(name) else _parts(quote)
+
+
+def _spaced(quote: _Quote) -> Readings:
+    view = View(re.sub(r"\s", "/", quote.match["figures"]), quote.context.languages, ROLES)
+    return tuple(day for found in find_dates(view, quote.context) for day in found.readings)
 
 
 def _two_figures(quote: _Quote) -> Readings:
@@ -220,7 +250,12 @@ _FORMS: tuple[tuple[str, Callable[[_Quote], Readings]], ...] = (
     (rf"{YEAR} (?P<month>\d\d) (?P<day>\d\d)", _parts),
     (rf"{YEAR} [ ] (?P<month>\d\d?) [ ] (?P<day>\d\d?)", _parts),
     (rf"(?P<a>\d\d?) (?P<mark>[ \\]) (?P<b>\d\d?) (?P=mark) {YEAR}", _three_figures),
+    (rf"{_ON_WEEKDAY}? (?P<a>\d\d?) / (?P<b>\d\d?) [ -] {YEAR}", _three_figures),
+    (r"(?P<figures> \d\d \s \d\d \s \d\d )", _spaced),
+    (rf"(?P<day>\d\d?) {_GAP} (?P<roman>{'|'.join(_ROMAN)}) {_GAP} {YEAR} (?:\s?r)?", _roman),
+    (rf"{DAY} ~ {MONTH} \.? ~ (?:พ\.ศ\.~)? (?P<era>2[45]\d\d)", _buddhist),
     *((source, _parts) for source in _ANY_ORDER),
+    (rf"{_ON_WEEKDAY}? {DAY} ~ {MONTH} \.? [ \t] (?P<short>\d\d)", _parts),
     (rf"{_ON_WEEKDAY}? {DAY} ~ (?:(?:of|de)\s)? {MONTH} {_SHORT}", _parts),
     (rf"{_ON_WEEKDAY}? {MONTH} \.? ~ {DAY} {_SHORT}", _parts),
     (rf"{_ON_WEEKDAY}? {DAY} {OF} {MONTH} {_IN_THE} {YEAR}", _parts),
@@ -232,6 +267,10 @@ _FORMS: tuple[tuple[str, Callable[[_Quote], Readings]], ...] = (
         rf"""(?: {_ON_WEEKDAY} | (?P<which>X_*+) \s )?
             (?P<a>\d\d?) (?P<mark>[/.-]) (?P<b>\d\d?) \)?""",
         _two_figures,
+    ),
+    *(
+        (_PARTICLES.join(("", *parts, "")), _foreign)
+        for parts in permutations((YEAR, MONTH, r"(?P<day>\d\d?)(?!\d)"))
     ),
     (_WEEKDAY, _weekday),
     (rf"(?: {_WEEKDAY} ,? \s (?:(?:the|el)\s)? )? (?:D__\s)? {DAY}", _day_number),

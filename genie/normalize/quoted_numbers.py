@@ -8,7 +8,7 @@ from dataclasses import replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
-from genie.normalize import arithmetic, numbers
+from genie.normalize import arithmetic, numbers, units
 from genie.normalize.conventions import Context
 from genie.normalize.masking import Mention, View
 from genie.normalize.phrases import is_hangul, pattern
@@ -79,7 +79,7 @@ def read_expression(view: View, start: int, end: int, context: Context) -> Menti
     else:
         unit = _LAST_UNIT.search(view.mask, start, end)
         quote = view.folded[start : unit.start() if unit else end]
-        if not (core := _core(terms(quote, context), quote)):
+        if not (core := _core(terms(quote, context), quote, quote == view.folded.strip())):
             return None
         first, last = start + core[0].start, start + core[-1].end
         if _is_part(view, first, last, context):
@@ -88,7 +88,7 @@ def read_expression(view: View, start: int, end: int, context: Context) -> Menti
     if not found or last > end or any(v and not 1 / _LIMIT < abs(v) < _LIMIT for v in found):
         return None
     readings = tuple(_decimal(value) for value in sorted(found))
-    return Mention(first, last, readings, numbers.unit_beside(view, first, last))
+    return Mention(first, last, readings, units.beside(view, first, last))
 
 
 def _power(match: re.Match[str], context: Context) -> set[Fraction]:
@@ -99,7 +99,7 @@ def _power(match: re.Match[str], context: Context) -> set[Fraction]:
     return {-value if match["minus"] else value}
 
 
-def _core(found: list[Term], quote: str) -> list[Term]:
+def _core(found: list[Term], quote: str, is_alone: bool) -> list[Term]:
     """The terms of the number, if what else the quote holds cannot be part of it."""
     roles = "".join(term.role for term in found)
     if not (match := _CORE.search(roles)) or match[0] == "G":
@@ -113,17 +113,16 @@ def _core(found: list[Term], quote: str) -> list[Term]:
         return []
     if match[0] == "GLG" and "X" in before:  # "Road 7/4" is an address
         return []
-    # A dash before a figure and words opens an item of a list.
-    return [] if match[0] == "MG" and "X" in after else core
+    # Whether a dash before a plain figure is a minus depends on the line that it stands in.
+    is_dash = quote[core[0].start] == "-" and match[0] in ("MG", "MGS")
+    return [] if is_dash and not (is_alone and match[0] == "MGS") else core
 
 
 def _is_part(view: View, start: int, end: int, context: Context) -> bool:
     """Whether the number goes on outside these offsets."""
     if _GOES_BEFORE.search(view.mask, max(0, start - 40), start) or _GOES_ON.match(view.mask, end):
         return True
-    is_bullet = (
-        view.folded[start : start + 2] == "- " and view.text[:start].rstrip(" ")[-1:] == "\n"
-    )
+    is_bullet = view.folded.startswith("- ", start) and view.text[:start].rstrip(" ")[-1:] == "\n"
     word = _NEXT_WORD.match(view.folded, end)
     return is_bullet or bool(word and is_denominator(word["word"], context.languages))
 
@@ -140,7 +139,7 @@ def _with_rest(view: View, start: int, end: int, touched: list[Mention]) -> Ment
     """Read an amount that goes on after its currency: "15 dollars 50", "7 EUR million"."""
     whole = touched[0] if touched else None
     if article := _ARTICLE.match(view.mask, start, end):
-        unit = numbers.unit_beside(view, *article.span())
+        unit = units.beside(view, *article.span())
         whole = (
             Mention(*article.span(), ("0.5" if article["half"] else "1",), unit) if unit else None
         )

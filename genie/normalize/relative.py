@@ -43,6 +43,15 @@ _OFFSETS = [
     (rf"{START} {SPAN} ~ (?:ago\b|back(?!\w|[\s-]\w)|atras\b|temu\b|назад|전)", -1),
     (rf"\b (?:vor|il\sy\sa|hace) \s ~ {SPAN} {_WHOLE}", -1),
 ]
+_ANCHOR = pattern(r"""
+    \s~ (?: of | from | after | before | following | prior | nach | ab | apres | del? | desde
+          | tras | despues | od | po | после | с | in\s(?:M|each|every) )
+    (?![a-zа-я]) (?!~(?:R|now|P))
+""")
+_DETERMINERS = tuple(
+    f"{word} "
+    for word in ("the", "my", "your", "our", "his", "her", "their", "its", "every", "each")
+)
 _NAME = re.compile(r"\s(?!(?:on|at|in)\b)\w")
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "year": 12}
@@ -53,13 +62,25 @@ def candidates(view: View, today: date) -> Iterator[Mention]:
         for match in form.finditer(view.mask):
             # The "3 March" of "tomorrow, 3 March" is a date of its own.
             is_apart = "month" in form.groupindex and view.value(match, "shift")[0] != "year"
-            if _is_cut(view, match):
+            if _is_cut(view, match) or _has_other_anchor(view, match):
                 yield Mention(*match.span(), ())
             elif not is_apart and (view.value(match, "unit") or ("day",))[0] == "day":
                 yield Mention(*match.span(), within_calendar(_relative, view, match, today))
     for source, sign in _OFFSETS:
         for match in pattern(source).finditer(view.mask):
-            yield Mention(*match.span(), within_calendar(_offset, view, match, today, sign))
+            days = within_calendar(_offset, view, match, today, sign)
+            yield Mention(*match.span(), () if _has_other_anchor(view, match) else days)
+
+
+def _has_other_anchor(view: View, match: re.Match[str]) -> bool:
+    """As in "in 30 days from delivery", "the last Friday of each month" and "the next year"."""
+    start, end = match.span()
+    phrase = view.folded[start:end]
+    is_ordinal = re.search(r"\b(?:last|next|following|previous|ultim[oa]|letzten)\b", phrase)
+    if is_ordinal and is_ordinal.start() == 0 and view.folded.endswith(_DETERMINERS, 0, start):
+        return True
+    is_counted = "span" in match.re.groupindex and not re.search("R|ago|now", match[0])
+    return bool((is_ordinal or is_counted) and _ANCHOR.match(view.mask, end))
 
 
 def _is_cut(view: View, match: re.Match[str]) -> bool:

@@ -102,7 +102,7 @@ def terms(folded: str, context: Context) -> list[Term]:
 def figure_value(figure: str, context: Context) -> Fraction | None:
     """A figure's value, if it has only one in this document."""
     values = figures.read_figure(figure)
-    if len(values) == 2 and (mark := figures.decimal_mark(context, figure[-4], None, False)):
+    if len(values) == 2 and (mark := figures.decimal_mark(context, figure, None, False)):
         values = [values[mark == figure[-4]]]
     return Fraction(values[0]) if len(values) == 1 else None
 
@@ -119,9 +119,9 @@ def _table(languages: tuple[str, ...]) -> Phrases:
 
 
 def _entries(language: str) -> Iterator[Entry]:
-    for role, words in _WORDS[language].items():
+    for role, words in _WORDS.get(language, {}).items():
         yield from ((word, role, 1) for word in words.split("|"))
-    for value, words in _IRREGULAR[language].items():
+    for value, words in _IRREGULAR.get(language, {}).items():
         yield from ((word, "Q", value) for word in words.split("|"))
     for phrase, role, value in entries(language):
         if role in "NS":

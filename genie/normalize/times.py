@@ -12,7 +12,7 @@ _START = r"(?<![\d+])(?<!\d[.,:/])(?<!:\d\d:\d\d-)"
 _FIRST = r"(?=[\dNTP]|a\s[hq]|hal|qua|vie|cua)"
 _HOUR = r"(?P<hour>\d\d?(?!\d)|[NT]_*+)"
 _MINUTE = r"(?P<minute>\d\d?(?!\d)|N_*+)"
-_CLOCK = r"(?P<clock> ~ (?:o[\x22']?[ ]?clock|uhr|en\spunto)\b )"
+_CLOCK = r"(?P<clock> ~ (?:o[\x22']?[ ]?clock|uhr|uur|en\spunto)\b )"
 _AT = r"(?: (?:at\s)?(?:around|about) | at | um | (?:a|sobre|hacia)\slas? | a | o | в )"
 _BEFORE = rf"(?: (?<!good\s) (?P<before>P_*+) ,? ~ (?:{_AT}\s~)? )?"
 _WHICH_DAY = r"(?: (?:on|next|this|that|tomorrow|yesterday|del?|W_*+) \s ){0,3}"
@@ -48,8 +48,9 @@ _FORMS = [
         (rf"(?P<back>(?P<part>halb)) \s {_HOUR} {_CLOCK}?", True),
         (
             rf"""{_HOUR} {_HOURS} (?: ~ (?P<within>P_*+) )?
-            \s (?: y|et|con | (?P<back>menos|moins(?:\sle)?) ) \s
-            (?: (?P<part>media|demie?|cuarto|quart)\b | {_MINUTE} (?P<loose>) (?:\sD_____+)? )""",
+            \s (?: y|et?|con | (?P<back>menos|moins(?:\sle)?) ) \s
+            (?: (?P<part>media|meia|mezz[ao]|demie?|cuarto|quart)\b
+              | {_MINUTE} (?P<loose>) (?:\sD_____+)? )""",
             True,
         ),
     )
@@ -57,17 +58,19 @@ _FORMS = [
 _SUFFIXED = pattern(r"""
     (?P<hour>\d\d?) (?:
         [ ]?h[ ]? (?P<minute>\d\d) (?![.,:]?\d|[ ]?m) | h\b
-        | ~ [시時](?!간) (?: ~ (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)?
+        | ~ [시時点點时](?![간間间]) (?: ~ (?P<korean>\d\d?) ~ [분分] (?:~(?P<second>\d\d?)초)?
                              (?P<back>~전(?!에|까))?
-                           | ~ (?P<part>반) )?
+                           | ~ (?P<part>[반半]) )?
     )
 """)
 _UNTIL = pattern(r"~ (?:-|to|until|and) ~ (?P<hour>\d\d?) (?::\d\d)? ~ (?P<period>P_*+)")
 _MONTH_BEFORE = re.compile(r"M_*\.?\s\Z")
 _PERIOD_BEFORE = pattern(r"(?P<before>P_*+) 에? ~ (?:약~)? \Z")
 _PERIOD_AFTER = pattern(r"~ (?P<after>P_*+)")
-_INTRODUCED = re.compile(r"\b(?:at|around|um|las?|a|vers|godz\.?|godzin[ai]e?|o|в)\s\Z")
-_UNREAD = re.compile(r"\s(?:menos|moins|y media|y cuarto|et demie?|et quart)\b")
+_INTRODUCED = pattern(r"""
+    \b (?: at|around|um|las?|a|vers|godz\.?|godzin[ai]e?|o|в|om|vanaf|voor|kl\.? ) \s \Z
+""")
+_UNREAD = re.compile(r"\s(?:menos|moins|y media|y cuarto|et demie?|et quart|meno|e un quarto)\b")
 _BARE = pattern(r"""
     (?:[a-z]{1,6}\s){0,2} (?P<hour>\d\d?|N_*+)
     (?: (?P<ish>-?ish|\ssharp) | (?<=_) [ -] (?P<minute>N_*+) )?
@@ -77,6 +80,11 @@ _TERSE = pattern(r"""
         (?P<hour> 0\d(?=\.?\d\d) | (?:1[0-2]|[1-9])(?=(?:[ ,.]?\d\d)?[ ]?[ap]) )
         (?: [ ,.]? (?P<minute>\d\d) )?
         (?: [ ]? (?P<half>[ap]) (?:\.?m\.?)? | [ ]? (?:h|hrs|hours) )? )
+""")
+_DOTTED = re.compile(r"(?:[a-z]{1,6}\.?\s)?(?P<hour>\d\d?)\.(?P<minute>\d\d)")
+_TIME_CUE = pattern(r"""
+    \b (?: about | by | from | till | until | before | after | time | starts? | meet | doors | om
+         | kl | klo | ore | alle | ab | bis | pukul | jam | saat ) [.:]? \s \Z
 """)
 _GOES_ON = pattern(r"[.,:/-]?\w | \s (?:(?:y|menos|to|and)\s)? [\dND]")
 _QUARTERS = ("quarter", "viertel", "cuarto", "quart")
@@ -100,7 +108,7 @@ def find_times(view: View, context: Context) -> list[Mention]:
             end, period = after.end(), view.value(after, "after")
         minute = 30 if match["part"] else int(match["minute"] or match["korean"] or 0)
         minute = -minute if match["back"] else minute
-        twelve = "시" in match[0] and match["hour"][0] != "0"
+        twelve = bool(re.search("[시点點]", match[0])) and match["hour"][0] != "0"
         readings = _readings(int(match["hour"]), minute, match["second"], period, twelve)
         found.append(Mention(start, end, readings))
     return longest(found, len(view.text))
@@ -127,6 +135,11 @@ def bare_hour(view: View, start: int, end: int) -> Mention | None:
 
 def _terse(view: View, start: int, end: int) -> Mention | None:
     """Read "0730", "7p" or "7 30 pm"."""
+    dotted = _DOTTED.fullmatch(view.folded, start, end)
+    if dotted and _TIME_CUE.search(view.folded, max(0, start - 12), dotted.start("hour")):
+        twelve = dotted["hour"][0] != "0"
+        found = _readings(int(dotted["hour"]), int(dotted["minute"]), None, None, twelve)
+        return Mention(dotted.start("hour"), end, found) if found else None
     match = _TERSE.fullmatch(view.folded, start, end)
     if not match or not view.is_whole(start, end) or (not match["half"] and "." in match[0]):
         return None

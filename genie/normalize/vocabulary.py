@@ -9,16 +9,15 @@ The roles, as letters in a mask:
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
 
-from genie.normalize.phrases import Entry, Phrases, fold, is_hangul
-from genie.normalize.words import EXTRA, FUNCTION_WORDS
+from genie.normalize.languages import LANGUAGES, SUPPORTED, function_words
+from genie.normalize.phrases import Entry, Phrases, fold
+from genie.normalize.words import EXTRA
 
-LANGUAGES = tuple(FUNCTION_WORDS)
 TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _RARE_UNITS = ("century", "decade", "night")
 _MEASURES = """concentr-percent kilometer meter centimeter millimeter mile yard foot inch tonne ton
@@ -30,14 +29,9 @@ _MEASURES = """concentr-percent kilometer meter centimeter millimeter mile yard 
 """.split()  # noqa: SIM905
 # Only these are known by a bare noun: rarer currencies are called "sum", "real" or "mark".
 _MAJOR = "USD EUR GBP JPY CNY CHF PLN RUB KRW INR MXN SEK UAH MYR IDR".split()  # noqa: SIM905
+_NOUN_FIRST = ("pl", "fr", "es", "it", "pt", "ro", "id", "vi")
 # A noun with several countries, or several meanings, says nothing of the document's country.
 _SHARED = ("USD", "GBP", "KRW", "CHF", "INR", "MXN", "SEK")
-# Other languages' words that are English too. It takes two of them to point to a language.
-_ALSO_ENGLISH = re.compile(
-    "am|ago|once|cents?|set|die|den|son|las|los|del|pour|par|con|im|um|do|ten|tag|elf|lip|seize"
-    "|media|anterior|premiere?|mil|mars|mayo|sam|dim|dom|sob|mit|fur|bis|est"
-    "|el|al|la|en|na|po"
-)
 
 
 def _dateparser(language: str) -> dict[str, Any]:
@@ -47,13 +41,10 @@ def _dateparser(language: str) -> dict[str, Any]:
 def _numerals(language: str, locale: Any) -> Iterator[Entry]:
     from unicode_rbnf import RbnfEngine
 
-    for width in ("long", "short"):
-        for formats in locale.compact_decimal_formats[width].values():
-            for size, form in formats.items():
-                word = re.sub(r"[0'.]", "", form.pattern).strip()
-                if form.pattern.count("0") == 1 and (len(word) > 2 or language == "ko"):
-                    yield word, "S", int(size)
-    engine = RbnfEngine.for_language(language)
+    for word, size, _ in scale_words(locale):
+        if len(word) > 2 or language == "ko":
+            yield word, "S", size
+    engine = RbnfEngine.for_language({"nb": "no"}.get(language, language))
     for rules in engine.rulesets:
         if rules.startswith(("spellout-cardinal", "spellout-numbering")) and "year" not in rules:
             role, numbers = "N", [*range(100), *range(100, 1000, 100)]
@@ -70,7 +61,7 @@ def _numerals(language: str, locale: Any) -> Iterator[Entry]:
                 yield f"veinte y {spelt}", role, 20 + number
                 if number > 5:
                     yield f"diez y {spelt}", role, 10 + number
-            if role == "O" and language == "en" and number > 2:
+            if role == "O" and language == "en" and number > 2 and "second" not in spelt:
                 yield f"{spelt}s", role, number  # so that "two fifths" is not taken for 2
 
 
@@ -89,6 +80,10 @@ def _calendar(language: str, locale: Any) -> Iterator[Entry]:
         if shift := re.fullmatch(r"(in )?(\d) (day|week|month|year)( ago)?", meaning):
             count = int(shift[2]) if shift[1] else -int(shift[2])
             yield from ((word, "R", (shift[3], count)) for word in words)
+    yield from day_periods(locale)
+
+
+def day_periods(locale: Any) -> Iterator[Entry]:
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):
             for period, word in locale.day_periods[context][width].items():
@@ -96,6 +91,16 @@ def _calendar(language: str, locale: Any) -> Iterator[Entry]:
                     yield word, "T", 12 * (period == "noon")
                 elif word not in ("AM", "PM"):
                     yield word, "P", period.rstrip("12")
+
+
+def scale_words(locale: Any) -> Iterator[tuple[str, int, bool]]:
+    """Each word, its size, and whether it stands before its count."""
+    for width in ("long", "short"):
+        for formats in locale.compact_decimal_formats[width].values():
+            for size, form in formats.items():
+                written = re.sub(r"['.\u200f]|;.*", "", form.pattern).strip()
+                if written.count("0") == 1 and "0" not in (word := written.strip("0").strip()):
+                    yield word, int(size), not written.startswith("0")
 
 
 def _units(language: str, locale: Any) -> Iterator[Entry]:
@@ -131,14 +136,14 @@ def _currencies(language: str, locale: Any) -> Iterator[Entry]:
     from babel.numbers import get_currency_name
 
     for code, symbol in locale.currency_symbols.items():
-        if not (symbol.isascii() and symbol.isalpha()):
+        if not (symbol.isascii() and symbol.rstrip(".").isalpha()):
             yield symbol, "C", code if symbol != "$" else ""
     for code in locale.currencies if language == "en" else ():
         yield code, "C", code
-    for code in (*_MAJOR, "CAD", "AUD"):
+    for code in (*_MAJOR, "CAD", "AUD") if language in LANGUAGES else ("USD", "EUR", "GBP"):
         for name in (get_currency_name(code, n, locale) for n in (None, *_plural_counts(locale))):
             yield name, "C", code
-            noun = re.split(r"[\s-]", name)[0 if language in ("pl", "fr", "es") else -1]
+            noun = re.split(r"[\s-]", name)[0 if language in _NOUN_FIRST else -1]
             yield noun, "C", "" if code in _SHARED else code
 
 
@@ -146,20 +151,17 @@ def _currencies(language: str, locale: Any) -> Iterator[Entry]:
 def entries(language: str) -> tuple[Entry, ...]:
     from babel import Locale
 
+    if language not in SUPPORTED:
+        return ()
     locale = Locale(language)
     found = [
         (phrase, role, meaning)
-        for (role, meaning), phrases in EXTRA[language].items()
+        for (role, meaning), phrases in EXTRA.get(language, {}).items()
         for phrase in phrases.split("|")
     ]
     for source in (_numerals, _calendar, _units, _currencies):
         found += source(language, locale)
     return tuple(dict.fromkeys(found))
-
-
-@cache
-def function_words(languages: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(fold(" ".join(FUNCTION_WORDS[name] for name in languages)).split())
 
 
 @cache
@@ -188,35 +190,11 @@ def phrases(languages: tuple[str, ...], roles: str) -> Phrases:
 
 
 @cache
-def word_languages() -> dict[str, list[str]]:
-    """The languages that each word of the vocabulary points to."""
+def value_words() -> dict[str, list[str]]:
+    """The main languages that have each word for a value, other than units and currencies."""
     owners: dict[str, list[str]] = {}
     for language in LANGUAGES:
         known = (fold(phrase) for phrase, role, _ in entries(language) if role in "NOSMWRDPT")
         for word in {word for phrase in known for word in re.findall(r"\w{3,}", phrase)}:
             owners.setdefault(word, []).append(language)
-    for word in function_words(LANGUAGES):
-        users = [language for language in LANGUAGES if word in function_words((language,))]
-        owners[word] = users if len(word) > 1 else []
     return owners
-
-
-def detect_languages(folded: str) -> tuple[str, ...]:
-    """The languages that a text gives evidence of, the likeliest first."""
-    scores: Counter[str] = Counter()
-    for word, count in Counter(re.findall(r"[^\W\d]+", folded)).items():
-        owners = _owners(word)
-        weight = 1 if _ALSO_ENGLISH.fullmatch(word) else count * (6 if len(owners) == 1 else 2)
-        for language in owners:
-            scores[language] += weight
-    floor = max([2, *scores.values()]) / 2
-    ranked = sorted(LANGUAGES, key=lambda language: -scores[language])
-    return tuple(language for language in ranked if scores[language] > floor)
-
-
-def _owners(word: str) -> list[str]:
-    if "а" <= word[0] <= "я":
-        return ["ru"]
-    if is_hangul(word[0]):
-        return ["ko"]
-    return ["de"] if "tausend" in word or "hundert" in word else word_languages().get(word, [])

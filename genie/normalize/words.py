@@ -7,39 +7,51 @@ JUST_PAST, JUST_AHEAD = -2, 2
 CENT = "cent"
 """What stands for a currency's code in the name of its hundredth part."""
 
-# The libraries list no function words. These tell languages apart and are never units.
-FUNCTION_WORDS = {
-    "en": "the of and to in is are was were for on at by with from this that will be it we you "
-    "a an as or has have shall not within until",
-    "de": "der die das und ist sind von vom bis zum zur mit fur den dem des am um im wir nicht "
-    "wird auf bei uhr in an was betragt",
-    "fr": "le la les de des du et est sont pour dans au aux avec nous vous sur par que en a il ce",
-    "es": "el la los las de del y es son para por con en que al se hasta a su",
-    "pl": "i w z na do od jest sie nie oraz dla przez za o po to ze wynosi",
-    "ru": "и в с на по до от не за для что о",
-    "ko": "",
+# What is written at home, where CLDR's English has only the code.
+_CURRENCIES = {
+    "USD": "us$|us $|u.s. $",
+    "JPY": "¥|円",
+    "CNY": "元|圆|块|rmb",
+    "INR": "rs|rs.|₨",
+    "DKK": "kr|kr.|kroner|kronor",
+    "CHF": "fr.|sfr",
+    "MYR": "rm",
+    "IDR": "rp|rp.",
+    "VND": "đồng",
+    "CZK": "kč|korun",
+    "TRY": "₺|tl",
+    "UAH": "₴|грн",
+    "RON": "lei",
+    "BRL": "reais",
+    "NGN": "₦",
+    "KES": "ksh|kshs",
+    "THB": "฿|บาท",
+    "KWD": "kd|k.d.|dinar|dinars",
+    "KZT": "₸",
+    "GHS": "₵|gh₵",
+    "BDT": "৳",
 }
 
 # As {(role, meaning): phrases}.
 EXTRA: dict[str, dict[tuple[str, Any], str]] = {
     "en": {
-        ("S", 100): "hundred",
-        ("S", 10**5): "lakh|lakhs",
+        ("S", 100): "hundred|百",
+        ("S", 10**5): "lakh|lakhs|lac|lacs",
         ("S", 10**6): "mn|mln|mil|mio|millions",
         ("S", 10**7): "crore|crores",
         ("S", 10**9): "bn|bln|billions",
-        ("S", 10**12): "tn|tln|trn|trln",
+        ("S", 10**12): "tn|tln|trn|trln|兆",
         ("S", 12): "dozen|dozens|doz|dozs|dz|dzs",
         ("N", 0): "nought|naught",
         ("C", CENT): "cent|cents|pence|penny|pennies|paise|paisa|sen|fen|euro cent|euro cents|"
         "centime|centimes|centavo|centavos|rappen|kopek|kopeks|kopeck|kopecks|eurocent|eurocents|"
         "kobo|satang|øre|kuruş|groszy",
-        ("C", ""): "$|¥|¢|rs|rs.|kr|s$|c$|buck|bucks|quid|円|元",
-        ("C", "USD"): "us$|us $|u.s. $",
-        ("C", "MYR"): "rm",
-        ("C", "IDR"): "rp|rp.",
-        ("C", "CZK"): "kč",
-        ("U", None): "%|percent|per cent|lbs",
+        ("C", ""): "$|¢|s$|c$|rd$|buck|bucks|quid|peso|pesos",
+        **{("C", code): names for code, names in _CURRENCIES.items()},
+        ("S", 10**3): "千",
+        ("S", 10**4): "万|萬",
+        ("S", 10**8): "億|亿",
+        ("U", None): "%|percent|per cent|lbs|pcs|m3|m2",
         ("D", ("hour", "en")): "h",
         ("D", ("month", "en")): "mos",
         ("E", ("day", "en")): "workday|workdays|weekday|weekdays",

@@ -1,4 +1,4 @@
-"""Tables of texts and their readings. In each text, «» mark the quote."""
+"""Tables of texts and their readings. «» mark the quote, ↵ ends a line and → is a tab."""
 
 from datetime import date
 

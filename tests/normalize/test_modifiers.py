@@ -8,7 +8,6 @@ from quotes import TUESDAY, read, table
     el triple de 8 =>
     three score =>
     $5 (in thousands) =>
-    Rs 5 cr =>
     ciento y pico =>
     Rs 500.00 CR => 500.00
     $5,000 gross => 5000

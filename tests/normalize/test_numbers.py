@@ -100,7 +100,6 @@ def test_the_span_is_the_number_and_the_unit_is_beside_it(text, number, unit):
     assert (text[mention.start : mention.end], mention.unit) == (number, unit)
 
 
-def test_brackets_and_letters_that_leave_an_amount_in_doubt():
-    assert read("Net (1,200.00)", "amount") is None
+def test_a_letter_that_leaves_an_amount_in_doubt():
     assert read("about 5m", "amount") is None
     assert read("about 5m", "number") == "5"

@@ -2,6 +2,21 @@ from quotes import TUESDAY, read, table
 
 
 @table("""
+    20 March => --03-20
+    Friday 20 March => --03-20
+    «in 30 days» from delivery =>
+    «in 30 days» from today => 2027-07-15
+    the «last Friday» of each month =>
+    the «last month» of the lease =>
+    in the «next year» =>
+    your «last month» with us =>
+    Come «tomorrow».↵↵> Earlier words => 2027-06-16
+    Fine.↵↵> Come «tomorrow». =>
+    Fine.↵↵On 3 June, Ana wrote:↵Come «tomorrow». =>
+    Fine.↵-----Original Message-----↵Come «tomorrow». =>
+    Fine.↵↵From: Ana↵Sent: 3 June↵↵Come «tomorrow». =>
+    From: Ana↵Date: 15 June↵↵Come «tomorrow». => 2027-06-16
+    Fine.↵↵> Come on «4 May 2028». => 2028-05-04
     tomorrow => 2027-06-16
     the day after tomorrow => 2027-06-17
     this Friday => 2027-06-18

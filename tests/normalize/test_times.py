@@ -36,6 +36,10 @@ from quotes import read, table
     25:10 =>
     14:30 am =>
     12.50 =>
+    back by «17.40» => 17:40
+    Total «12.50» =>
+    «14.52» uur => 14:52
+    7:30→pm => 19:30
     3 people =>
     um 12:30 am Montag => 12:30
     um 17.30 Uhr => 17:30
