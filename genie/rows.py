@@ -28,6 +28,7 @@ class Row:
     error: why extraction failed on this row, in a file of predictions.
     records: as `fields`, for the fields whose values are records. No name is in both.
     source: the file's `Document`, where the text was read from one.
+    implied: the fields that count as absent only because a long table has no row for them.
     """
 
     text: str
@@ -39,6 +40,7 @@ class Row:
     error: str | None = None
     records: Mapping[str, tuple[RecordLabel, ...]] = field(default_factory=dict)
     source: "Document | None" = field(default=None, compare=False, repr=False)
+    implied: frozenset[str] = frozenset()
 
 
 def label_text(label: Label) -> str:

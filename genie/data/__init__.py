@@ -4,6 +4,7 @@ from genie.data.datasets import Data, read_predictions, read_rows
 from genie.data.evidence import as_list
 from genie.data.inputs import Input
 from genie.data.names import respell
+from genie.data.readers.long_rows import absence_note
 from genie.data.results import ResultRow, read_results
 from genie.data.schemas import read_checks, read_schema
 
@@ -11,6 +12,7 @@ __all__ = [
     "Data",
     "Input",
     "ResultRow",
+    "absence_note",
     "as_list",
     "read_checks",
     "read_predictions",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,9 +15,11 @@ from genie.data.readers.kleister import holds_pairs, kleister_input, read_labell
 from genie.data.readers.lines import RawRow
 from genie.data.readers.long_rows import first_of_each, gathered, is_long
 from genie.data.readers.objects import PREFIX, read_hub, read_objects
+from genie.data.readers.side_tables import joined
 from genie.data.readers.tagged import from_tagged, is_conll, is_tagged, read_conll, with_absences
 from genie.errors import DataError
 from genie.rows import Row
+from genie.schema import Field
 
 Data = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Row]
 
@@ -30,11 +33,22 @@ _Item = TypeVar("_Item", bound=RawRow | Row)
 _Row = TypeVar("_Row")
 
 
-def read_rows(data: Data, *, text_column: str | None = None) -> list[Row]:
-    """Labelled rows, to train on or to score against. The first bad row raises DataError."""
+def read_rows(
+    data: Data, *, text_column: str | None = None, partly_labelled: bool = False
+) -> list[Row]:
+    """Labelled rows, to train on or to score against. The first bad row raises DataError.
+
+    partly_labelled: in long rows, a field with no row is not labelled, though none is marked absent.
+    """
     folder = folder_of(data)
+
+    def labelled(raw: RawRow) -> Row:
+        return labelled_row(
+            raw._replace(implied={}) if partly_labelled else raw, text_column, folder
+        )
+
     raws = raw_rows(data, [text_column or "text", "sha256"], text_column)
-    rows = _rows(raws, lambda raw: labelled_row(raw, text_column, folder))
+    rows = _rows(_with_side_tables(raws, data, text_column), labelled)
     if not rows:
         raise no_rows(data, "labels")
     return rows
@@ -52,15 +66,16 @@ def no_rows(data: Data, wanted: str) -> DataError:
 
 def read_predictions(
     data: Data,
-    names: Sequence[str],
+    fields: Sequence[str | Field],
     *,
     text_column: str | None = None,
     documents: int | None = None,
 ) -> list[Row]:
-    """Rows of predictions for the fields `names`. They need no text, and may record an error.
+    """Rows of predictions for the fields. They need no text, and may record an error.
 
     documents: how many lines a Kleister `out.tsv` must have.
     """
+    names = [one.name if isinstance(one, Field) else one for one in fields]
     anchors = [text_column or "text", "id", *names]
     if isinstance(data, str | os.PathLike) and holds_pairs(data, anchors):
         raws: Iterable[RawRow | Row] = (
@@ -69,7 +84,8 @@ def read_predictions(
         )
     else:
         raws = raw_rows(data, anchors, text_column)
-    return respell(_rows(raws, lambda raw: predicted_row(raw, text_column, names)), names)
+        raws = _with_side_tables(raws, data, text_column, evidence=True)
+    return respell(_rows(raws, lambda raw: predicted_row(raw, text_column, names)), fields)
 
 
 def raw_rows(
@@ -154,16 +170,40 @@ def _reshaped(items: Iterator[RawRow | Row], text_column: str) -> Iterator[RawRo
     yield from gathered(raws, text_column) if is_long(raws[0]) else with_absences(raws)
 
 
+def _with_side_tables(
+    raws: Iterable[RawRow | Row], data: Data, text_column: str | None, evidence: bool = False
+) -> Iterable[RawRow | Row]:
+    path = Path(data) if isinstance(data, str | os.PathLike) else Path()
+    if path.suffix.lower() not in (*TABLES, *WORKBOOKS):
+        return raws
+    is_workbook = path.suffix.lower() in WORKBOOKS
+    return joined(list(map(as_raw_row, raws)), path, text_column, is_workbook, evidence)
+
+
 def as_raw_row(item: RawRow | Row) -> RawRow:
     """A `Row` as the flat raw row that would give it."""
     if isinstance(item, RawRow):
         return item
-    values = {**item.extra, **item.fields, "id": item.id, "text": item.text}
+    values = {**item.extra, **item.fields, **item.records, "id": item.id, "text": item.text}
     return RawRow(item.origin, values | ({"error": item.error} if item.error else {}))
 
 
 def _rows(raws: Iterable[RawRow | Row], to_row: Callable[[RawRow], Row]) -> list[Row]:
-    return convert(raws, lambda item: item if isinstance(item, Row) else to_row(item))
+    """The rows, each with a field under `records` if any row has a record of it."""
+    rows = convert(raws, lambda item: item if isinstance(item, Row) else to_row(item))
+    holders = {name: row for row in reversed(rows) for name in row.records}
+
+    def sorted_out(row: Row) -> Row:
+        empty = [name for name in row.fields if name in holders]
+        if name := next(filter(row.fields.get, empty), None):
+            raise DataError(
+                f'{row.origin}: field "{name}" is a plain value, but an object in '
+                f"{holders[name].origin}. Give it the same shape in every row."
+            )
+        fields = {name: labels for name, labels in row.fields.items() if name not in holders}
+        return replace(row, fields=fields, records={**row.records, **dict.fromkeys(empty, ())})
+
+    return list(map(sorted_out, rows)) if holders else rows
 
 
 def convert(raws: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row]:

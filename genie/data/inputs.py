@@ -57,7 +57,10 @@ class Input:
 
 
 def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> Iterator[Input]:
-    """The documents in files, in data sets, and on standard input for "-"."""
+    """The documents in files, in data sets, and on standard input for "-".
+
+    A file is only hashed, since a job that resumes must not run OCR on it again: see `opened`.
+    """
     for name, problem in sources:
         path, raws = Path(name), None
         try:
@@ -75,8 +78,20 @@ def read_inputs(sources: Iterable[Source], text_column: str | None = None) -> It
                     yield document if keys is None else replace(document, keys=keys)
         except Exception as error:
             holds_rows = raws is not None or is_data(name)
-            reason = str(error) if isinstance(error, DataError) else f"{name}: {_fault(error)}"
-            yield Input(name, id=None if holds_rows else str(path), error=reason)
+            yield Input(name, id=None if holds_rows else str(path), error=_reason(error, name))
+
+
+def opened(one: Input) -> Input:
+    """The input with its file read, or with the reason why it cannot be."""
+    if one.path is None or one.source:
+        return one
+    try:
+        document = read_document(one.path)
+        return replace(one, text=document.text, source=document)
+    except Exception as error:
+        reason = _reason(error, one.path)
+        place = "" if one.origin == str(one.path) else f"{one.origin}: "
+        return Input(one.origin, id=one.id, error=place + reason)
 
 
 def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> int | None:
@@ -136,8 +151,10 @@ def _raw_rows(name: str, text_column: str | None) -> Iterator[RawRow] | None:
 
 
 def _from_file(path: Path) -> Input:
+    if path.is_file():
+        return Input(str(path), id=str(path), path=path, sha256=file_hash(path))
     # A pipe cannot be read again, so its row keeps its text.
-    return Input.of(str(path), read_document(path), str(path), path if path.is_file() else None)
+    return Input.of(str(path), read_document(path), str(path))
 
 
 def _from_row(raw: RawRow, text_column: str | None, folder: Path) -> Input:
@@ -145,12 +162,15 @@ def _from_row(raw: RawRow, text_column: str | None, folder: Path) -> Input:
     try:
         parts = Parts(raw, text_column)
         row_id = parts.id if type(parts.id) is int else parts.row_id()
-        return Input.of(raw.origin, parts.read(folder), row_id, parts.file(folder))
-    except Exception as error:
-        reason = error if isinstance(error, DataError) else _fault(error)
-        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {reason}")
+        if path := parts.file(folder):
+            return Input(raw.origin, id=row_id, path=path, sha256=file_hash(path))
+        return Input(raw.origin, parts.read(folder).text, row_id)
+    except DataError as error:
+        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {error}")
 
 
-def _fault(error: Exception) -> str:
+def _reason(error: Exception, name: str | Path) -> str:
     """A library may raise anything on a damaged file, and one file must not end a batch."""
-    return f"cannot read it ({type(error).__name__}: {str(error)[:200]}). Save it again."
+    if isinstance(error, DataError):
+        return str(error)
+    return f"{name}: cannot read it ({type(error).__name__}: {str(error)[:200]}). Save it again."

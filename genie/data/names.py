@@ -8,11 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from genie.documents import Document
-from genie.documents.reading import SUFFIXES, file_hash, read_document
+from genie.documents.reading import SUFFIXES, file_hash
 from genie.errors import DataError
-from genie.rows import Label, Row
-from genie.schema import name_key
+from genie.rows import RecordLabel, Row
+from genie.schema import Field, name_key
 
 FILE_COLUMNS = ("path", "file path", "filepath", "file", "file name", "filename")
 
@@ -36,21 +35,50 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(quoted[:12]) + more or "none"
 
 
-def respell(rows: Sequence[Row], names: Iterable[str]) -> list[Row]:
-    """The rows with each field spelt as in `names`: a column "Total" labels the field "total"."""
-    names = list(names)
-    used = {name for row in rows for name in row.fields}
-    spellings = {name: find_name(name, names) or name for name in used}
+def respell(rows: Sequence[Row], wanted: Iterable[str | Field]) -> list[Row]:
+    """The rows with each field spelt as it is wanted: a column "Total" labels the field "total".
+
+    A `Field` also gives the spelling of its records' cells.
+    """
+    columns = {
+        one.name if isinstance(one, Field) else one: [
+            c.name for c in getattr(one, "fields", ()) or ()
+        ]
+        for one in wanted
+    }
 
     def respelt(row: Row) -> Row:
-        fields: dict[str, tuple[Label, ...]] = {}
-        for name, labels in row.fields.items():
-            taken = spellings[name] in row.fields or spellings[name] in fields
-            fields[name if taken else spellings[name]] = labels
-        lists = (name if name in fields else spellings.get(name, name) for name in row.lists)
-        return replace(row, fields=fields, lists=frozenset(lists))
+        names = _spellings((*row.fields, *row.records), tuple(columns))
+        records = {
+            names[name]: tuple(_respelt(record, columns.get(names[name], ())) for record in own)
+            for name, own in row.records.items()
+        }
+        return replace(
+            row,
+            fields={names[name]: labels for name, labels in row.fields.items()},
+            records=records,
+            lists=frozenset(names.get(name, name) for name in row.lists),
+            implied=frozenset(names.get(name, name) for name in row.implied),
+        )
 
     return [respelt(row) for row in rows]
+
+
+def _respelt(record: RecordLabel, wanted: Sequence[str]) -> RecordLabel:
+    return dict(
+        zip(_spellings(tuple(record), tuple(wanted)).values(), record.values(), strict=True)
+    )
+
+
+@lru_cache(maxsize=256)
+def _spellings(names: tuple[str, ...], wanted: tuple[str, ...]) -> Mapping[str, str]:
+    """No two names get the same one."""
+    spellings, taken = {}, set(names)
+    for name in names:
+        spelling = find_name(name, wanted) or name
+        spellings[name] = name if spelling in taken else spelling
+        taken.add(spelling)
+    return spellings
 
 
 def is_file_name(value: object) -> bool:
@@ -77,21 +105,16 @@ def find_file(name: str, folder: Path) -> Path | None:
 
 
 def named_file(name: str, sha256: str | None, folder: Path) -> Path:
-    """The file in `folder`. One whose hash will be checked may also be in the current folder."""
+    """The file in `folder`. With a hash it must be unchanged, and may be in the current folder."""
     path = find_file(name, folder) or (find_file(name, Path()) if sha256 else None)
     if path is None:
         raise DataError(
             f"{str(folder / name)[:200]}: no such file. Give its path from the data set's folder, "
             "or name a column of texts with --text-column."
         )
-    return path
-
-
-def read_unchanged(path: Path, sha256: str | None) -> Document:
-    """The file's document, unless the row was written for other content."""
     if sha256 and file_hash(path) != sha256.lower():
         raise DataError(
             f"{path} has changed since this row was written. Extract it again, or put its text "
             'in the row as "text".'
         )
-    return read_document(path)
+    return path

@@ -3,10 +3,12 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from genie.data.evidence import as_list
 from genie.data.inputs import Input
 from genie.data.names import find_name
 from genie.data.readers.kleister import kleister_input, pair_key, pairs_line
@@ -20,10 +22,14 @@ _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def result_line(
-    document: Input, result: Result | None, folder: Path, schema: Sequence[Field] = ()
+    document: Input,
+    result: Result | None,
+    folder: Path,
+    schema: Sequence[Field] = (),
+    locale: str | None = None,
 ) -> str:
     """One row of extracted fields, as a line of JSON."""
-    return json_line(ResultRow.of(document, result, schema, folder).to_dict())
+    return json_line(ResultRow.of(document, result, schema, folder, locale).to_dict())
 
 
 def result_row(document: Input, result: Result | None, folder: Path) -> dict[str, Any]:
@@ -42,10 +48,22 @@ def summary_line(document: Input, summary: Summary | None, folder: Path) -> str:
     return json_line(keys | ({"error": document.error} if document.error else {}))
 
 
-def kleister_line(document: Input, result: Result | None, folder: Path) -> str:
+def kleister_line(document: Input, result: Result | None, *_: object) -> str:
     """One line of `out.tsv`. A document that could not be read keeps its place with no values."""
     fields = {} if result is None else result.fields
-    return pairs_line({name: value for name, value in fields.items() if is_asked(name, document)})
+    asked = {name: as_list(value) for name, value in fields.items() if is_asked(name, document)}
+    return pairs_line({n: [v for v in own if isinstance(v, str)] for n, own in asked.items()})
+
+
+def left_out_of_pairs(document: Input, result: Result) -> Counter[str]:
+    """What `out.tsv` has no place for: unasked answers, records, unread parts, failed checks."""
+    answers = {name: as_list(value) for name, value in result.fields.items() if value}
+    return Counter(
+        unasked=sum(not is_asked(name, document) for name in answers),
+        records=sum(isinstance(item, dict) for own in answers.values() for item in own),
+        unread=bool(result.unread),
+        failed_checks=list(result.checks.values()).count(False),
+    )
 
 
 def is_asked(name: str, document: Input) -> bool:

@@ -3,11 +3,13 @@
 import json
 import os
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genie.data.cells import AMBIGUOUS, ERROR, SIDES, Cell, Unreadable, side_column
-from genie.data.labels import read_label, read_labels
+from genie.data.cells import AMBIGUOUS, ERROR, EVIDENCE, NUMBER, Cell, Unreadable, is_remark, side
+from genie.data.evidence import Entry, read_entries, value_of
+from genie.data.labels import Labels, read_field, read_label, read_labels
 from genie.data.names import (
     FILE_COLUMNS,
     file_column,
@@ -15,18 +17,26 @@ from genie.data.names import (
     find_name,
     is_file_name,
     named_file,
-    read_unchanged,
 )
 from genie.data.readers.json import parse_json
 from genie.data.readers.lines import RawRow
 from genie.data.readers.tables import no_text_column
 from genie.documents import Document
-from genie.documents.reading import MAX_CHARACTERS
+from genie.documents.reading import MAX_CHARACTERS, read_document
 from genie.errors import DataError
-from genie.rows import Label, Row, label_text
+from genie.rows import Row, label_text
 from genie.schema import MAX_FIELDS, name_key
 
-_OUTPUT_KEYS = (ERROR, "evidence", "absent", "needs_review", "share_read")
+_OUTPUT_KEYS = (
+    ERROR,
+    "evidence",
+    "absent",
+    "needs_review",
+    "share_read",
+    "unread",
+    "checks",
+    "schema",
+)
 
 
 class Parts:
@@ -86,7 +96,7 @@ class Parts:
     def read(self, folder: Path) -> Document:
         """The row's text, or the file that it names."""
         if path := self.file(folder):
-            return read_unchanged(path, self.sha256)
+            return read_document(path)
         return Document.plain(self._checked_text(folder))
 
     def document(self, folder: Path) -> str:  # goes once nothing calls it
@@ -142,45 +152,47 @@ def labelled_row(raw: RawRow, text_column: str | None, folder: Path) -> Row:
     if _is_empty(parts.text) and not parts.path and (key := find_name(ERROR, values)):
         extra[ERROR] = values.pop(key)
     error = _name(extra.pop(ERROR, None) or None)
-    fields, lists = _read_fields(values)
+    fields = _read_fields({**values, **raw.implied})
     # A row on which extraction failed may have no text, and labels nothing.
-    if error and not any(fields.values()):
-        return _failed_row(parts, extra, error)
+    if error and not _has_values(fields):
+        return _row(parts, {}, extra, error=error)
     document = parts.read(folder)
-    text, source = document.text, document if parts.names_file else None
-    if isinstance(parts.text, Cell) and not text.strip() and any(fields.values()):
+    if isinstance(parts.text, Cell) and not document.text.strip() and _has_values(fields):
         raise DataError("labels with no text. Add the text, or delete a row of totals or units.")
-    fields = {name: labels for name, labels in fields.items() if _is_settled(name, labels, extra)}
-    return Row(
-        text,
-        fields,
-        parts.row_id(),
-        lists.intersection(fields),
-        parts.origin,
-        extra,
-        error,
-        source=source,
-    )
+    settled = {name: _settled(name, labels, extra) for name, labels in fields.items()}
+    row = _row(parts, {n: own for n, own in settled.items() if not own.is_open}, extra, error)
+    source = document if parts.names_file else None
+    return replace(row, text=document.text, source=source, implied=frozenset(raw.implied))
 
 
 def predicted_row(raw: RawRow, text_column: str | None, names: Collection[str]) -> Row:
     """A row of predictions for the fields `names`. It needs no text."""
     parts = Parts(raw, text_column)
+    is_nested = find_name("fields", parts.rest) is not None
     values, extra = _split_fields(parts)
-    is_output_table = any(_is_side(key, parts.rest) for key in extra)
-    for key in _OUTPUT_KEYS:
+    is_output_table = any(is_remark(key, parts.rest) for key in extra)
+    for key in (ERROR,) if is_nested else _OUTPUT_KEYS:
         if (own := find_name(key, values)) and find_name(key, names) is None:
             extra[key] = values.pop(own)
     error = _name(extra.pop(ERROR, None) or None)
-    fields, lists = _read_fields({} if error and not is_output_table else values)
+    fields = _read_fields({} if error and not is_output_table else values)
     # Only a person can have put values into a table's failed row.
-    if error and not any(fields.values()):
-        return _failed_row(parts, extra, error)
-    return Row(parts.own_text, fields, parts.row_id(), lists, parts.origin, extra)
+    if error and not _has_values(fields):
+        return _row(parts, {}, extra, error)
+    return _row(parts, fields, extra)
 
 
-def _failed_row(parts: Parts, extra: dict[str, Any], error: str) -> Row:
-    return Row(parts.own_text, {}, parts.row_id(), frozenset(), parts.origin, extra, error)
+def _row(
+    parts: Parts, fields: Mapping[str, Labels], extra: dict[str, Any], error: str | None = None
+) -> Row:
+    values = {name: own.values for name, own in fields.items() if not own.records}
+    records = {name: own.records for name, own in fields.items() if own.records}
+    lists = frozenset(name for name, own in fields.items() if own.is_list)
+    return Row(parts.own_text, values, parts.row_id(), lists, parts.origin, extra, error, records)
+
+
+def _has_values(fields: Mapping[str, Labels]) -> bool:
+    return any(own.values or own.records for own in fields.values())
 
 
 def _split_fields(parts: Parts) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -201,51 +213,53 @@ def _split_fields(parts: Parts) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _split_columns(parts: Parts) -> tuple[dict[str, Any], dict[str, Any]]:
     """In a flat row every key is a label, but for the columns that output puts beside them."""
-    extra = {key: cell for key, cell in parts.rest.items() if _is_side(key, parts.rest)}
+    extra = {key: cell for key, cell in parts.rest.items() if is_remark(key, parts.rest)}
     values = {key: cell for key, cell in parts.rest.items() if key not in extra}
     # Elsewhere "error" may be a field, as in a log.
-    if (extra or parts.sha256) and (key := find_name(ERROR, values)):
-        extra[ERROR] = values.pop(key)
+    for name in (ERROR, NUMBER) if extra or parts.sha256 else ():
+        if (key := find_name(name, values)) and not find_name(f"{name}.confidence", extra):
+            extra[name] = values.pop(key)
     return values, extra
 
 
-def _is_side(key: str, columns: Collection[str]) -> bool:
-    """A field may be called "order.status". "confidence" shows side columns whose field is gone."""
-    field, _, side = key.rpartition(".")
-    if not field or side.lower() not in SIDES:
-        return False
-    owners = (field, side_column(field, "confidence"))
-    return any(find_name(name, columns) for name in owners)
-
-
-def _read_fields(values: Mapping[Any, Any]) -> tuple[dict[str, tuple[Label, ...]], frozenset[str]]:
+def _read_fields(values: Mapping[Any, Any]) -> dict[str, Labels]:
     if len(values) > MAX_FIELDS:
         raise DataError(f"{len(values):,} fields is past the limit of {MAX_FIELDS:,}. Keep fewer.")
-    fields, lists = {}, set()
+    fields = {}
     for name, value in values.items():
         if not isinstance(name, str) or not name.strip():
             raise DataError(f'a field needs a name, such as "total"; got {name!r}.')
         try:
-            fields[name], is_list = read_labels(value)
+            fields[name] = read_field(value)
         except DataError as error:
             raise DataError(f'field "{name}": {error}') from None
-        if is_list:
-            lists.add(name)
-    return fields, frozenset(lists)
+    return fields
 
 
-def _is_settled(name: str, labels: tuple[Label, ...], extra: Mapping[str, Any]) -> bool:
-    """Not where Genie left out a number that it could not settle, and no one has filled it in.
+def _settled(name: str, labels: Labels, extra: Mapping[str, Any]) -> Labels:
+    """The gap that Genie left for a number that it could not settle does not mean "absent".
 
-    Such a label does not mean "not in this text", so the field counts as not labelled.
+    Until someone fills it in, the field is not labelled; in records, that column's empty cells.
     """
-    if status := find_name(side_column(name, "status"), extra):
-        if _name(extra[status]) != AMBIGUOUS:
-            return True
-        quotes = extra.get(find_name(side_column(name, "quote"), extra) or "")
-        return len(labels) >= max(len(read_labels(quotes)[0]), 1)
-    evidence = extra.get("evidence")
-    found = evidence.get(name) if isinstance(evidence, Mapping) else None
-    entries = [e for e in found if isinstance(e, Mapping)] if isinstance(found, list) else []
-    unsettled = any(e.get("method") == AMBIGUOUS and e.get("value") is None for e in entries)
-    return not unsettled or len(labels) >= len(entries)
+    stored = extra.get(EVIDENCE)
+    written = stored.get(name) if isinstance(stored, Mapping) else side(extra, name, EVIDENCE)
+    entries = read_entries(written)
+    gaps = {column for entry in entries for column in _gaps(entry)}
+    if any(isinstance(entry, dict) for entry in entries):
+        # Rows may have been added or moved, so no cell is matched with its evidence by place.
+        records = tuple(
+            {key: cell for key, cell in record.items() if cell is not None or key not in gaps}
+            for record in labels.records
+        )
+        blank = any(not any(value_of(entry).values()) for entry in entries)  # type: ignore[union-attr]
+        is_open = blank and len(records) < len(entries)
+        return labels._replace(records=records, is_open=labels.is_open or is_open)
+    expected = len(entries) if gaps else 0
+    if _name(side(extra, name, "status")) == AMBIGUOUS and not labels.records:
+        expected = max(len(read_labels(side(extra, name, "quote"))[0]), 1)
+    return labels._replace(is_open=labels.is_open or len(labels.values) < expected)
+
+
+def _gaps(entry: Entry) -> list[str]:
+    cells = entry.items() if isinstance(entry, dict) else [("", entry)]
+    return [key for key, cell in cells if cell and cell.value is None and cell.method == AMBIGUOUS]

@@ -1,6 +1,7 @@
 """The result row: what a job or the API writes for a document, and how it is read back."""
 
 import dataclasses
+import datetime
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -41,6 +42,7 @@ class ResultRow(Result):
 
     text: None for a file, which `path` and `sha256` name instead.
     schema: a `Field` for each of `fields`, in their order.
+    locale: the one that was given for reading it.
     origin: where the row came from, for people. It is not stored.
 
     Read back, `evidence` has an entry for each value, even if the file was edited. A confidence
@@ -53,6 +55,7 @@ class ResultRow(Result):
     sha256: str | None = None
     error: str | None = None
     schema: tuple[Field, ...] = ()
+    locale: str | None = None
     origin: str = field(default="", compare=False)
 
     @classmethod
@@ -62,6 +65,7 @@ class ResultRow(Result):
         result: Result | None,
         schema: Iterable[Field] = (),
         folder: Path = Path(),
+        locale: str | None = None,
     ) -> Self:
         """folder: where the row is stored, from which a relative path starts."""
         result = result or Result({}, {}, share_read=0.0)
@@ -73,6 +77,7 @@ class ResultRow(Result):
             sha256=document.sha256,
             error=document.error,
             schema=_schema(result.fields, schema),
+            locale=locale,
             origin=document.title,
         )
 
@@ -99,6 +104,8 @@ class ResultRow(Result):
             keys["needs_review"] = self.needs_review
         schema = {one.name: stated for one in self.schema if (stated := _stated(one))}
         optional = {"unread": list(self.unread), "checks": self.checks, "schema": schema}
+        day = self.reference_date
+        optional |= {"locale": self.locale, "reference_date": day and day.isoformat()}
         return keys | {key: value for key, value in optional.items() if value}
 
     @classmethod
@@ -125,6 +132,9 @@ class ResultRow(Result):
         asked: tuple[Field, ...] = ()
         with suppress(SchemaError):
             asked = as_fields(typed("schema", Mapping, {}))
+        day = None
+        with suppress(ValueError):
+            day = datetime.date.fromisoformat(typed("reference_date", str, ""))
         share, doubted = probability(keys.get("share_read")), typed("needs_review", list)
         return cls(
             fields,
@@ -134,12 +144,14 @@ class ResultRow(Result):
             doubted and list(map(str, doubted)),
             tuple(map(str, typed("unread", list, ()))),
             {k: v for k, v in typed("checks", Mapping, {}).items() if isinstance(v, bool | None)},
+            day,
             id=typed("id", str | int),
             text=typed("text", str),
             path=typed("path", str),
             sha256=typed("sha256", str),
             error=str(keys["error"]) if keys.get("error") else None,
             schema=_schema(fields, asked),
+            locale=typed("locale", str),
             origin=origin or typed("origin", str, ""),
         )
 
@@ -152,7 +164,7 @@ class ResultRow(Result):
         for name, labels in {**row.fields, **row.records}.items():
             items = list(map(_item, labels))
             fields[name] = items if name in row.lists else next(iter(items), None)
-            if sides := side_evidence(name, items, row.extra):
+            if sides := side_evidence(name, fields[name], row.extra):
                 evidence[name], absent[name] = sides
         keys = {"fields": fields, "evidence": evidence, "absent": absent, "error": row.error}
         return cls.from_dict({**row.extra, **keys, "id": row.id, "text": row.text}, row.origin)

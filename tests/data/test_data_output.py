@@ -60,14 +60,14 @@ def test_no_cell_is_a_formula():
 
 
 def test_side_columns_and_their_types():
-    texts = ["\ftotal 1.234 EUR party A\fparty B", "\ud83e"]
+    texts = ["\ftotal 1.234 kg party A\fparty B", "\ud83e"]
     data = write_rows({"id": n, "text": text} for n, text in enumerate(texts))
     assert extract(data, "--schema", "s.yaml", "--min-confidence", "1", "-o", "r.parquet") == 0
     found, empty = pq.read_table("r.parquet").to_pylist()
     assert list(found)[:4] == ["id", "text", "party", "total"]
     assert (found["id"], found["party"], found["party.page"]) == (0, ["A", "B"], [2, 3])
     sides = [found[f"total.{side}"] for side in ("confidence", "status", "unit", "quote", "page")]
-    assert (found["total"], sides) == (None, [0.5, "ambiguous", "EUR", "1.234", 2])
+    assert (found["total"], sides) == (None, [0.5, "ambiguous", "kg", "1.234", 2])
     assert (empty["party"], empty["total.confidence"], empty["total.status"]) == ([], 0.8, "review")
     assert empty["text"] == "\ufffd"
 

@@ -9,7 +9,7 @@ import pytest
 
 from genie import Box, Document, Field
 from genie.data import Input, ResultRow, read_predictions, read_results, read_rows
-from genie.data.inputs import read_inputs, with_answers
+from genie.data.inputs import opened, read_inputs, with_answers
 from genie.data.output import result_line
 from genie.data.sources import Source
 from genie.documents.document import Page, WordBox
@@ -113,7 +113,7 @@ def test_a_file_on_another_drive_is_named_in_full(monkeypatch):
 def test_a_named_file_keeps_its_document():
     Path("a.eml").write_text("Date: Tue, 3 Mar 2026 09:00:00 +0000\nSubject: Hi\n\nPay tomorrow")
     Path("t.csv").write_text("file,due\na.eml,\n")
-    inputs = read_inputs([Source("a.eml"), Source("t.csv")])
+    inputs = map(opened, read_inputs([Source("a.eml"), Source("t.csv")]))
     documents = [*(one.document for one in inputs), read_rows("t.csv")[0].source]
     assert [str(document.date) for document in documents] == ["2026-03-03"] * 3
 
@@ -122,11 +122,10 @@ def test_no_fault_in_one_file_ends_the_rest(monkeypatch):
     def damaged(path):
         raise LookupError("unknown encoding")
 
-    for module in ("inputs", "names"):
-        monkeypatch.setattr(f"genie.data.{module}.read_document", damaged)
+    monkeypatch.setattr("genie.data.inputs.read_document", damaged)
     Path("a.txt").write_text("a")
     Path("t.jsonl").write_text('{"file": "a.txt"}\n{"text": "b"}')
-    file, named, plain = read_inputs([Source("a.txt"), Source("t.jsonl")])
+    file, named, plain = map(opened, read_inputs([Source("a.txt"), Source("t.jsonl")]))
     assert file.error.startswith("a.txt: cannot read it (LookupError")
-    assert named.error.startswith("t.jsonl, line 1: cannot read it")
+    assert named.error.startswith("t.jsonl, line 1: a.txt: cannot read it")
     assert (plain.text, plain.error) == ("b", None)

@@ -104,7 +104,7 @@ BAD_FILES = [
     ("a.jsonl", '{"text": "a", "id": [1]}', '"id" must be'),
     ("a.jsonl", '{"text": "a", "x": 1, "x": 2}', '"x" is given twice'),
     ("a.jsonl", '{"text": "a", "fields": ["x"]}', '"fields" must map'),
-    ("a.jsonl", '{"text": "a", "fields": {"x": {"y": 1}}}', 'field "x": a nested value'),
+    ("a.jsonl", '{"text": "a", "fields": {"x": {"y": {}}}}', 'field "x": "y": nested too deep'),
     ("a.jsonl", '{"text": "a", "x": 1e999999}', "limit of 100 digits"),
     ("a.jsonl", '{"text": "a", "x": ' + "[" * 40 + "]" * 40 + "}", "limit of 32 levels"),
     ("a.jsonl", "[" * 100_000, "limit of 32 levels"),

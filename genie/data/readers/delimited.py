@@ -11,6 +11,7 @@ from genie.data.readers.tables import (
     MAX_COLUMNS,
     TOO_WIDE,
     Header,
+    NoHeaderError,
     check_names,
     filled,
     find_header,
@@ -42,7 +43,7 @@ def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
     try:
         header, separator = _header_and_separator(top, anchors)
     except DataError as error:
-        raise DataError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
     check_names(header.names, f"{path}, row {header.row}")
     above = csv.reader(top, delimiter=separator, skipinitialspace=True)
     list(islice(above, header.row))  # a cell may hold a line break, so rows are not lines
@@ -82,7 +83,7 @@ def _header_and_separator(top: list[str], anchors: Sequence[str]) -> tuple[Heade
             found.append((header, separator))
         likely.append(likely_names(rows))
     if not found:
-        raise DataError(no_text_column(anchors[0], max(likely, key=len)))
+        raise NoHeaderError(no_text_column(anchors[0], max(likely, key=len)))
     return min(found, key=lambda pair: (pair[0].doubt, pair[0].row, -len(pair[0].names)))
 
 

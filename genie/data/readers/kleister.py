@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from genie.data.readers.delimited import SEPARATORS
 from genie.data.readers.lines import RawRow, check_utf8, read_lines
 from genie.data.readers.tables import HEADER_WITHIN, no_text_column
 from genie.errors import DataError
-from genie.result import Value
 from genie.schema import name_key
 
 PLAIN, PACKED, EXPECTED, HEADER = "in.tsv", "in.tsv.xz", "expected.tsv", "in-header.tsv"
@@ -177,13 +176,13 @@ def pair_key(name: str) -> str:
     return underscored(name).replace("=", "_")
 
 
-def pairs_line(fields: Mapping[str, Value]) -> str:
+def pairs_line(fields: Pairs) -> str:
     """One document's line, sorted by key. An absent field is left out."""
     return " ".join(
         f"{pair_key(name)}={underscored(item)}"
-        for name, value in sorted(fields.items())
-        for item in (value if isinstance(value, list) else [value])
-        if item and item.strip()
+        for name, values in sorted(fields.items())
+        for item in values
+        if item.strip()
     )
 
 

@@ -28,12 +28,14 @@ class RawRow(NamedTuple):
     """One row as its source holds it, or the reason why it cannot be read.
 
     remote: it comes from the Hub, so it may not name a file on this machine.
+    implied: the empty value of each field for which a long table has no row.
     """
 
     origin: str
     values: Mapping[str, Any]
     problem: str | None = None
     remote: bool = False
+    implied: Mapping[str, Any] = {}
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -16,6 +16,10 @@ MAX_COLUMNS = 16_384  # a spreadsheet's own limit
 TOO_WIDE = f"past the limit of {MAX_COLUMNS:,} columns. Keep fewer."
 
 
+class NoHeaderError(DataError):
+    """No row names any of the columns that were sought."""
+
+
 class Header(NamedTuple):
     """doubt: 0 if it names an anchor, 1 a column of files, 2 if it only stands above a file."""
 

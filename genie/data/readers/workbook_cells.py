@@ -2,12 +2,18 @@
 
 import datetime
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
+
+from openpyxl.utils.datetime import from_excel
 
 from genie.data.cells import Unreadable
 
 _DIGITS = 15  # all that a spreadsheet keeps of a number
+# Built-in date and time formats of East Asian and Thai Excel, which openpyxl takes for "General".
+# Which parts each one shows depends on the language, which the file does not state.
+_ASIAN_DATES = frozenset([*range(27, 37), *range(50, 59), *range(71, 82)])
 _CONTROL = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 # In a number format: quoted or escaped text; a colour, a locale or padding; any other sign.
 _PIECE = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|(.)')
@@ -27,6 +33,9 @@ def typed_value(cell: Any) -> Any:
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+    if not isinstance(value, datetime.date) and cell.style_array.numFmtId in _ASIAN_DATES:
+        with suppress(OverflowError, ValueError):
+            return from_excel(value, cell.parent.parent.epoch)
     pieces = _PIECE.findall(cell.number_format.split(";")[0])
     signs = "".join(sign for _, _, sign in pieces).lower()
     if isinstance(value, datetime.date):
@@ -37,9 +46,10 @@ def typed_value(cell: Any) -> Any:
 def _date(moment: datetime.date, signs: str) -> datetime.date | str:
     """A spreadsheet adds the day to `March 2026` and the year to `3 March`, but hides them."""
     if "m" in signs and "h" not in signs:
-        if "y" in signs and "d" not in signs and moment.day == 1:
+        has_year = re.search("[yeb]", signs)  # e and b count from an era
+        if has_year and "d" not in signs and moment.day == 1:
             return f"{moment.year:04}-{moment.month:02}"
-        if "d" in signs and "y" not in signs:
+        if "d" in signs and not has_year:
             return f"--{moment.month:02}-{moment.day:02}"
     return moment
 

@@ -3,17 +3,18 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
-from genie.data.cells import Unreadable
+from genie.data.cells import TO_REVIEW, Unreadable
 from genie.data.names import find_name, listed
 from genie.data.readers.lines import BLOCK, MAX_UNPACKED, RawRow
 from genie.data.readers.tables import (
@@ -41,6 +42,12 @@ _NOT_CALCULATED = Unreadable(
 )
 
 
+class _Book(NamedTuple):
+    path: Path
+    file: IO[bytes]
+    reader: ExcelReader
+
+
 @dataclass
 class _Layout:
     """What openpyxl does not tell while it streams a sheet.
@@ -54,28 +61,53 @@ class _Layout:
 
 def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
     """Each row that is not blank. anchors: as for `find_header`."""
+    with _loaded(path) as book:
+        with _in_users_terms(path):
+            sheet, header = _table(book.reader.wb, anchors)
+        text_column = find_name(anchors[0], header.names)
+        for raw in _raw_rows(book, sheet, header):
+            text = raw.values.get(text_column or "", "")
+            is_text = isinstance(text, str | Unreadable)
+            yield raw if is_text else raw._replace(values={**raw.values, text_column: str(text)})
+
+
+def read_sheets(
+    path: Path, is_wanted: Callable[[str], object], anchors: Sequence[str]
+) -> dict[str, list[RawRow]]:
+    """By title, the rows of each wanted sheet that names one of `anchors`, hidden or not."""
+    tables = {}
+    with _loaded(path) as book:
+        for sheet in filter(lambda sheet: is_wanted(sheet.title), book.reader.wb.worksheets):
+            with _in_users_terms(path):
+                header = find_header(_top(sheet), anchors)
+            if header and not header.doubt:
+                tables[sheet.title] = list(_raw_rows(book, sheet, header))
+    return tables
+
+
+@contextmanager
+def _loaded(path: Path) -> Iterator[_Book]:
     with opened(path) as file:
         with _in_users_terms(path):
             _check_size(file)
-            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheet, header = _table(book, anchors)
-        origin = f'{path}, sheet "{sheet.title}"' if len(book.worksheets) > 1 else str(path)
-        check_names(header.names, f"{origin}, row {header.row}")
-        text_column = find_name(anchors[0], header.names)
-        with closing(book):
-            for number, cells in _each_in_users_terms(_rows(file, sheet, header.row), path):
-                if holds_data(cells, header.names):
-                    yield _record(f"{origin}, row {number}", cells, header.names, text_column)
+            reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+            reader.read()
+        with closing(reader.wb):
+            yield _Book(path, file, reader)
 
 
-def _record(origin: str, cells: list[Any], names: list[str], text_column: str | None) -> RawRow:
-    try:
-        values = name_cells([*cells, *[""] * len(names)], [*names, *[""] * len(cells)])
-    except DataError as error:
-        return RawRow(origin, {}, str(error))
-    if text_column and not isinstance(values[text_column], str | Unreadable):
-        values[text_column] = str(values[text_column])
-    return RawRow(origin, values)
+def _raw_rows(book: _Book, sheet: Any, header: Header) -> Iterator[RawRow]:
+    path, names = book.path, header.names
+    place = f'{path}, sheet "{sheet.title}"' if len(book.reader.wb.worksheets) > 1 else str(path)
+    check_names(names, f"{place}, row {header.row}")
+    for number, cells in _each_in_users_terms(_rows(book, sheet, header.row), path):
+        origin = f"{place}, row {number}"
+        try:
+            if holds_data(cells, names):
+                padded = [*cells, *[""] * len(names)], [*names, *[""] * len(cells)]
+                yield RawRow(origin, name_cells(*padded))
+        except DataError as error:
+            yield RawRow(origin, {}, str(error))
 
 
 @contextmanager
@@ -119,19 +151,29 @@ def _check_size(file: IO[bytes]) -> None:
         )
 
 
+def _top(sheet: Any) -> list[list[Any]]:
+    sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table
+    return [list(map(typed_value, row)) for row in islice(sheet.iter_rows(), HEADER_WITHIN)]
+
+
 def _table(book: Any, anchors: Sequence[str]) -> tuple[Any, Header]:
     found, likely = [], []
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
-        sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table
-        top = [list(map(typed_value, row)) for row in islice(sheet.iter_rows(), HEADER_WITHIN)]
+        top = _top(sheet)
         if header := find_header(top, anchors):
             is_empty = len(top) < HEADER_WITHIN and not any(map(filled, top[header.row :]))
-            found.append(((is_empty, header.doubt), sheet, header))
+            found.append(((TO_REVIEW not in header.names, is_empty, header.doubt), sheet, header))
         likely.append(likely_names(top))
     if not found:
         raise DataError(no_text_column(anchors[0], max(likely, key=len, default=[])))
+    # A sheet named after another's column holds that field's records.
+    found = [
+        (rank, sheet, header)
+        for rank, sheet, header in found
+        if not any(find_name(sheet.title, other.names) for *_, other in found if other != header)
+    ] or found
     least = min(rank for rank, _, _ in found)
     tables = [(sheet, header) for rank, sheet, header in found if rank == least]
     if len(tables) > 1:
@@ -142,18 +184,19 @@ def _table(book: Any, anchors: Sequence[str]) -> tuple[Any, Header]:
     return tables[0]
 
 
-def _rows(file: IO[bytes], sheet: Any, header_row: int) -> Iterator[tuple[int, list[Any]]]:
+def _rows(book: _Book, sheet: Any, header_row: int) -> Iterator[tuple[int, list[Any]]]:
     """The values under the header. A cell merged downwards holds for each of its rows."""
-    archive = zipfile.ZipFile(file)
-    layout = _layout(archive, sheet._worksheet_path)
+    archive, parser = book.reader.archive, book.reader.parser
+    parts = {one.name: relation.target for one, relation in parser.find_sheets()}
+    layout = _layout(archive, parts[sheet.title])
     formulas: Iterator[Sequence[Any]] = repeat(())
     is_stale = False
     if layout.has_formulas:
-        twin = load_workbook(file, read_only=True, keep_links=False)[sheet.title]
+        twin = load_workbook(book.file, read_only=True, keep_links=False)[sheet.title]
         twin.reset_dimensions()
         formulas = twin.iter_rows(header_row + 1)
         # A program that cannot calculate writes 0, and asks the spreadsheet to do it.
-        is_stale = _STALE.search(archive.read("xl/workbook.xml")) is not None
+        is_stale = _STALE.search(archive.read(parser.workbook_part_name)) is not None
     held: dict[int, tuple[int, Any]] = {}
     both = zip(sheet.iter_rows(header_row + 1), formulas, strict=False)
     for number, (row, written) in enumerate(both, header_row + 1):
