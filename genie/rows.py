@@ -29,6 +29,7 @@ class Row:
     records: as `fields`, for the fields whose values are records. No name is in both.
     source: the file's `Document`, where the text was read from one.
     implied: the fields that count as absent only because a long table has no row for them.
+    untyped: its labels were cells of a CSV or TSV file, which a spreadsheet may have rewritten.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Row:
     records: Mapping[str, tuple[RecordLabel, ...]] = field(default_factory=dict)
     source: "Document | None" = field(default=None, compare=False, repr=False)
     implied: frozenset[str] = frozenset()
+    untyped: bool = False
 
 
 def label_text(label: Label) -> str:

@@ -158,8 +158,10 @@ class Output:
             # A run that is killed just after the move must know the output for its own.
             with self._made.open("a") as made:
                 print(file_hash(draft), file=made)
-            with atomic(self.path) as place:
-                shutil.move(draft, place)
+            beside = [file for file in drafts.rglob("*") if file.is_file() and file != draft]
+            for file in (*beside, draft):
+                with atomic(self.path.parent / file.relative_to(drafts)) as place:
+                    shutil.move(file, place)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from genie.cli.job import Format
 from genie.cli.options import out_file
 from genie.cli.views import print_fields
+from genie.data import ResultRow
 from genie.data.datasets import JSON_LINES
 from genie.data.inputs import Input
-from genie.data.output import is_asked, kleister_line, result_line, result_row, takes_pairs
+from genie.data.output import is_asked, kleister_line, result_line, takes_pairs
 from genie.data.writers import PAGES, WORKBOOK, texts_folder, writer_for
 from genie.errors import DataError
 from genie.result import Result
@@ -57,7 +58,7 @@ def _for_workbook(table: Format[Input, Result], out: Path) -> Format[Input, Resu
         table,
         count=count,
         notes=_NOTES | {"long": note},
-        objection=lambda document, result: overlong(result_row(document, result, out.parent)),
+        objection=lambda document, result: overlong(ResultRow.of(document, result)),
     )
 
 

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 from genie.batch.fingerprints import digest
 from genie.batch.output import work_folder
 from genie.cli.options import out_file
-from genie.data.inputs import Input, count_inputs, read_inputs
+from genie.data.inputs import Input, count_inputs, opened, read_inputs
 from genie.data.sources import files_read, find_sources, inode
 from genie.data.writers import texts_folder
 from genie.errors import OptionError
@@ -56,7 +56,9 @@ def documents(args: argparse.Namespace) -> Inputs[Input]:
         found = count_inputs(sources, column)
         return None if found is None else found + len(texts)
 
-    read = chain((Input("--text", text) for text in texts), read_inputs(sources, column))
+    read = chain(
+        (Input("--text", text) for text in texts), map(opened, read_inputs(sources, column))
+    )
     items = ((digest([one.id, one.text, one.sha256, not one.error]), one) for one in read)
     return Inputs("documents", items, list(files_read(sources, column)), (texts, column), count)
 

@@ -38,7 +38,7 @@ def read_rows(
 ) -> list[Row]:
     """Labelled rows, to train on or to score against. The first bad row raises DataError.
 
-    partly_labelled: in long rows, a field with no row is not labelled, though none is marked absent.
+    partly_labelled: in long rows, a field with no row is never taken for absent.
     """
     folder = folder_of(data)
 

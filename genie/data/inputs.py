@@ -1,11 +1,10 @@
 """The documents of an extraction job, one at a time. A bad one does not stop the rest."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, tee
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from genie.data.datasets import is_data, read_file
 from genie.data.parts import Parts
@@ -15,9 +14,6 @@ from genie.data.sources import STANDARD_INPUT, Source
 from genie.documents import Document
 from genie.documents.reading import file_hash, read_document, read_stream
 from genie.errors import DataError
-
-_LOOK_AHEAD = 1000
-_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -109,38 +105,6 @@ def count_inputs(sources: Iterable[Source], text_column: str | None = None) -> i
         except Exception:  # it gives one error row
             count += 1
     return count
-
-
-def readable(documents: Iterable[Input]) -> Iterator[Input]:
-    """The same documents, or an error if none can be read: that is no reason to load a model."""
-    documents, ahead = tee(documents)
-    errors = []
-    for document in islice(ahead, _LOOK_AHEAD):
-        if not document.error:
-            return documents
-        errors.append(document.error)
-    if len(errors) == _LOOK_AHEAD:
-        return documents
-    if not errors:
-        raise DataError("the input has no rows. Add a text.")
-    others = f" The other {len(errors) - 1} cannot be read either." if errors[1:] else ""
-    raise DataError(errors[0] + others)
-
-
-def paired(
-    documents: Iterable[Input], read_many: Callable[[Iterable[str]], Iterator[_Answer]]
-) -> Iterator[tuple[Input, _Answer | None]]:
-    return with_answers(documents, lambda own: read_many(one.text for one in own))
-
-
-def with_answers(
-    inputs: Iterable[Input], answer_many: Callable[[Iterable[Document]], Iterator[_Answer]]
-) -> Iterator[tuple[Input, _Answer | None]]:
-    """Each input with its answer, or with None if it could not be read, lazily and in order."""
-    inputs, ahead = tee(inputs)
-    answers = answer_many(one.document for one in ahead if not one.error)
-    for one in inputs:
-        yield one, None if one.error else next(answers)
 
 
 def _raw_rows(name: str, text_column: str | None) -> Iterator[RawRow] | None:

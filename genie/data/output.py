@@ -45,7 +45,11 @@ def summary_line(document: Input, summary: Summary | None, folder: Path) -> str:
     text = None if summary is None else summary.text
     keys = ResultRow.of(document, None, folder=folder).heading()
     keys |= {"summary": text, "sentences": sentences}
-    return json_line(keys | ({"error": document.error} if document.error else {}))
+    optional = {
+        "unread": list(document.source.unread if document.source else ()),
+        "error": document.error,
+    }
+    return json_line(keys | {key: value for key, value in optional.items() if value})
 
 
 def kleister_line(document: Input, result: Result | None, *_: object) -> str:

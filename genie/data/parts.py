@@ -48,7 +48,7 @@ class Parts:
     def __init__(self, raw: RawRow, text_column: str | None) -> None:
         if raw.problem:
             raise DataError(raw.problem)
-        self.origin, self.remote = raw.origin, raw.remote
+        self.origin, self.remote, self.untyped = raw.origin, raw.remote, raw.untyped
         self.text_column = text_column or "text"
         self.found = list(raw.values)
         self.rest = dict(raw.values)
@@ -188,7 +188,8 @@ def _row(
     values = {name: own.values for name, own in fields.items() if not own.records}
     records = {name: own.records for name, own in fields.items() if own.records}
     lists = frozenset(name for name, own in fields.items() if own.is_list)
-    return Row(parts.own_text, values, parts.row_id(), lists, parts.origin, extra, error, records)
+    keys = parts.row_id(), lists, parts.origin, extra, error, records
+    return Row(parts.own_text, values, *keys, untyped=parts.untyped)
 
 
 def _has_values(fields: Mapping[str, Labels]) -> bool:

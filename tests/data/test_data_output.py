@@ -12,6 +12,7 @@ from commands import extract, write_rows
 
 from genie.cli import main
 from genie.data import read_rows
+from genie.rows import label_text
 
 model = commands.model
 TABLES = ["r.csv", "r.tsv", "r.xlsx", "r.parquet"]
@@ -32,7 +33,10 @@ def schema(model):
 
 
 def labels(name):
-    return [(row.id, row.text, row.fields) for row in read_rows(name)]
+    return [
+        (row.id, row.text, {n: list(map(label_text, own)) for n, own in row.fields.items()})
+        for row in read_rows(name)
+    ]
 
 
 @pytest.mark.parametrize("out", TABLES)
@@ -56,7 +60,7 @@ def test_no_cell_is_a_formula():
     assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-12.50"}
     sheet = openpyxl.load_workbook("r.xlsx").active
     assert {cell.data_type for line in sheet.rows for cell in line} == {"s", "n"}
-    assert [sheet[place].value for place in ("B2", "D5", "B6")] == [TEXTS[0], "00123", TEXTS[4]]
+    assert [sheet[place].value for place in ("C2", "E5", "C6")] == [TEXTS[0], "00123", TEXTS[4]]
 
 
 def test_side_columns_and_their_types():
@@ -68,7 +72,7 @@ def test_side_columns_and_their_types():
     assert (found["id"], found["party"], found["party.page"]) == (0, ["A", "B"], [2, 3])
     sides = [found[f"total.{side}"] for side in ("confidence", "status", "unit", "quote", "page")]
     assert (found["total"], sides) == (None, [0.5, "ambiguous", "kg", "1.234", 2])
-    assert (empty["party"], empty["total.confidence"], empty["total.status"]) == ([], 0.8, "review")
+    assert (empty["party"], empty["total.confidence"], empty["total.status"]) == ([], 1, "accepted")
     assert empty["text"] == "\ufffd"
 
 

@@ -9,11 +9,12 @@ import pytest
 
 from genie import Box, Document, Field
 from genie.data import Input, ResultRow, read_predictions, read_results, read_rows
-from genie.data.inputs import opened, read_inputs, with_answers
+from genie.data.inputs import opened, read_inputs
 from genie.data.output import result_line
 from genie.data.sources import Source
 from genie.documents.document import Page, WordBox
 
+OLD = Path(__file__).parent / "v0.3.0"
 TEXT = "2 Oak 36\n1 Pine\ntotal 36 paid 5 paid 1.234 paid 7"
 COLUMNS = [Field("count", "number"), Field("value"), Field("amount", "amount")]
 ROW = r"(?m)^(?P<count>\d) (?P<value>\w+)(?: (?P<amount>\S+))?"
@@ -34,9 +35,7 @@ def here(tmp_path, monkeypatch):
 def row(reader):
     words = [WordBox(22, 24, Box(1, 0.5, 0.25, 0.75, 0.375))]
     document = Input.of("a", Document(TEXT, [Page(0, len(TEXT))], words, ("chart 1",)), 7)
-    [(_, result)] = with_answers(
-        [document], lambda own: reader.read_many(own, SCHEMA, checks=["sum(items.amount) = total"])
-    )
+    result = reader.read(document.document, SCHEMA, checks=["sum(items.amount) = total"])
     return ResultRow.of(document, result, SCHEMA)
 
 
@@ -99,6 +98,30 @@ def test_a_table_of_predictions_gives_its_confidences():
         (0.8, 0),
         (0.7, 1),
     ]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "parquet"])
+def test_results_of_0_3_0_train_and_are_scored(suffix):
+    path = OLD / f"results.{suffix}"
+    assert [(row.id, row.fields, bool(row.error)) for row in read_rows(path)] == [
+        ("007", {"party": ("Łódź", "[1]"), "total": ("00123",)}, False),
+        ("b", {}, False),
+        ("c", {"party": (), "total": ()}, False),
+        ("bill.pdf", {"party": ("Alder",), "total": ("19.90",)}, False),
+        ("gone.txt", {}, True),
+    ]
+    rows = [ResultRow.from_row(row) for row in read_predictions(path, ["party", "total"])]
+    assert [row.confidence("total") for row in rows[:4]] == [0.9, 0.5, 0.8, 0.9]
+
+
+def test_results_of_0_3_0_open_for_review_though_a_pdfs_order_has_changed():
+    _, unsettled, _, pdf, failed = read_results(OLD / "results.jsonl")
+    assert unsettled.fields == {"party": ["5", None], "total": None}
+    assert "no such file" in failed.error
+    document = pdf.document(OLD)
+    [before], [after] = pdf.evidence["total"], pdf.located(document).evidence["total"]
+    assert document.text[before.start : before.end] != "19.90"
+    assert (document.text[after.start : after.end], after.boxes[0].page) == ("19.90", 1)
 
 
 def test_a_file_on_another_drive_is_named_in_full(monkeypatch):

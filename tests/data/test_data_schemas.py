@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from genie import DataError, Field, SchemaError
-from genie.data import read_schema
+from genie.data import read_checks, read_schema
 from genie.documents.reading import read_document
 
 
@@ -45,6 +45,29 @@ def test_json_and_python_schemas_agree(tmp_path):
     assert read_schema(tmp_path / "s.json") == read_schema([Field("party", many=True)])
 
 
+RECORDS = "items: {many: yes, fields: {name: {required: yes}, amount: amount}}"
+ITEMS = Field("items", many=True, fields=[Field("name", required=True), Field("amount", "amount")])
+CHECK = "count(items) > 0"
+
+
+@pytest.mark.parametrize(
+    ("content", "fields", "checks"),
+    [
+        (f"{RECORDS}\nchecks:\n  - {CHECK}", [ITEMS], [CHECK]),
+        (f"{RECORDS}\nchecks: {CHECK}", [ITEMS], [CHECK]),
+        (f"checks: [{CHECK}]", [], [CHECK]),
+        (f"{RECORDS}\nchecks: number", [ITEMS, Field("checks", "number")], []),
+        ("fields: {many: yes}\nchecks:", [Field("fields", many=True), Field("checks")], []),
+        (f"fields:\n  {RECORDS}\n  checks:\nchecks: [{CHECK}]", [ITEMS, Field("checks")], [CHECK]),
+        ("- {name: a, fields: [b]}", [Field("a", fields=[Field("b")])], []),
+    ],
+)
+def test_records_and_checks(tmp_path, content, fields, checks):
+    path = tmp_path / "s.yaml"
+    path.write_text(content)
+    assert (list(read_schema(path)), list(read_checks(path))) == (fields, checks)
+
+
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(25))
 BAD_SCHEMAS = [
     ("s.yaml", "total: amuont", 'Did you mean "amount"'),
@@ -52,6 +75,7 @@ BAD_SCHEMAS = [
     ("s.yaml", "a: b\n\tc: d", "line 2 is not valid YAML"),
     ("s.yaml", "- total: amount", "a field needs a name"),
     ("s.yaml", "", "no fields"),
+    ("s.yaml", "checks: [{a: b}]", "each check is a string"),
     ("s.yaml", "a: &a [*a]", "limit of 32 levels"),
     ("s.yaml", ALIASES, "limit of 100,000 items"),
     ("s.json", '{"total": "amount",}', "line 1 is not valid JSON"),

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import genie
 from genie import DataError
 from genie.cli import main
-from genie.data import read_predictions, read_rows
+from genie.data import absence_note, read_predictions, read_rows
 from genie.data.cells import cell_value, guarded, unguarded, value_cell
 from genie.data.datasets import read_file
 
@@ -78,6 +78,36 @@ def test_long_rows_are_gathered_in_any_order():
     assert genie.evaluate(rows, predictions="data/t.csv").f1 == 100
 
 
+ONLY_VALUES = "text,field,value\na,city,Leeds\na,day,Monday\nb,city,York\nc,party,Ann\nc,party,Bo\n"
+
+
+def test_where_long_rows_mark_no_absence_a_field_with_no_row_is_absent():
+    rows = read(ONLY_VALUES)
+    assert rows[1].fields == {"city": ("York",), "day": (), "party": ()}
+    assert (rows[1].implied, rows[1].lists) == ({"day", "party"}, {"party"})
+    assert "(5 times in 3 texts)" in absence_note(rows)
+    for rows in read(ONLY_VALUES, partly_labelled=True), read(ONLY_VALUES + "a,party,\n"):
+        assert (rows[1].fields, absence_note(rows)) == ({"city": ("York",)}, None)
+
+
+def test_a_value_given_where_long_rows_have_none_is_scored_as_wrong():
+    read(ONLY_VALUES)
+    guessed = [{"text": "a", "city": "Leeds", "day": "Monday"}, {"city": "York", "day": "me"}]
+    guessed.append({"party": ["Ann", "Bo"]})
+    assert genie.evaluate("data/t.csv", predictions=guessed).f1 == pytest.approx(200 * 5 / 11, 0.01)
+
+
+def test_long_rows_that_share_a_text_do_not_contradict_each_other():
+    numbered = "id,text,field,value\n1,a,city,Leeds\n2,b,city,York\n3,a,day,Monday\n4,b,city,York\n"
+    assert [(row.id, row.fields, row.lists) for row in read(numbered)] == [
+        ("1", {"city": ("Leeds",), "day": ("Monday",)}, set()),
+        ("2", {"city": ("York",), "day": ()}, set()),
+    ]
+    # Here ids name documents, of which two have the same text.
+    rows = read("id,text,field,value\n1,a,city,Leeds\n1,a,who,Bo\n2,a,day,Monday\n3,b,who,Cy\n")
+    assert [list(row.fields) for row in rows] == [["city", "who"], ["day"], ["who", "city", "day"]]
+
+
 def test_long_rows_of_files_and_wide_rows_that_look_long():
     [row] = read("file,field,value\nscans/a.txt,who,Ann\nscans/a.txt,total,9\n")
     assert (row.text, row.fields) == ("Ann owes 9", {"who": ("Ann",), "total": ("9",)})
@@ -109,7 +139,9 @@ def test_output_columns_are_not_labels():
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)
-@given(st.lists(st.sampled_from([*"'\"=+-@[]1. \t", "TRUE"]), max_size=5).map("".join))
+@given(
+    st.lists(st.sampled_from([*"'\"=+-@[]{}1. \t", "TRUE", "[rows in x]"]), max_size=5).map("".join)
+)
 def test_any_cell_comes_back_as_it_was(text):
     assert unguarded(guarded(text)) == unguarded(guarded(text, workbook=True)) == text
     assert not guarded(text).lstrip().startswith(("=", "+", "@"))

@@ -52,6 +52,8 @@ CELLS = [
     (MARCH, "dd/mm/yyyy", datetime.date(2026, 3, 1)),
     (MARCH, "mmm-yy", "2026-03"),
     (MARCH, "d-mmm", "--03-01"),
+    (MARCH, '[$-411]ggge"年"m"月"d"日"', datetime.date(2026, 3, 1)),
+    (MARCH, 'yyyy"年"m"月"', "2026-03"),
     (datetime.time(17, 30), "h:mm AM/PM", datetime.time(17, 30)),
     ("one_x000D_\ntwo", "General", "one\r\ntwo"),
 ]
@@ -67,6 +69,18 @@ def test_a_cell_means_what_it_shows(path):
     assert [(label, label_text(label)) for label in labels] == [
         (wanted, label_text(wanted)) for *_, wanted in CELLS
     ]
+
+
+def test_the_built_in_dates_of_east_asian_excel_are_dates(path):
+    formats = [*range(27, 37), *range(50, 59)]
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["text", "day", "time"])
+        for row, number in enumerate(formats, 1):
+            sheet.write(row, 0, "t")
+            sheet.write_row(row, 1, [46084, 0.75], book.add_format({"num_format": number}))
+    wanted = {"day": (datetime.date(2026, 3, 3),), "time": (datetime.time(18),)}
+    assert [row.fields for row in read_rows(path)] == [wanted] * len(formats)
 
 
 def test_the_table_is_found_under_a_title_and_among_other_sheets(path):

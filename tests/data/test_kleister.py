@@ -3,17 +3,19 @@
 import json
 import lzma
 import random
-import sys
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+from conftest import PatternModel
 
 import genie
 from genie import DataError, Field, Result
 from genie.cli import main
-from genie.data import read_rows
+from genie.data import Input, read_rows
+from genie.data.output import kleister_line, left_out_of_pairs
+from genie.models.folder import Trained
+from genie.schema import FieldSpec
 
 DOCUMENTS = (
     'a.pdf\tbuyer due_time\tblurred\t"Ann Lee, text, and Bo\\nat 11:30 C:\\\\new\n'
@@ -23,24 +25,17 @@ DOCUMENTS = (
 EXPECTED = "buyer=Ann_Lee buyer=Bo due_time=11_30\n\nbuyer=Cy\n"
 
 
-class StandIn:
-    name, trained_on = "stand-in", frozenset()
-    fields = (Field("due time"), Field("buyer", many=True))
-
-    def load(self, model, **options):
-        return self
-
-    def read_many(self, texts, fields):
-        for text in texts:
-            buyers = [name for name in ("Ann Lee", "Bo", "Cy") if name in text]
-            values = {"due time": "11:30" if buyers else None, "buyer": buyers}
-            yield Result(values, {name: [] for name in values})
+FIELDS = (
+    Field("due time", "text", description=r"\d+:\d+|(?<=C)y"),
+    Field("buyer", many=True, description="Ann Lee|Bo|Cy"),
+)
 
 
 @pytest.fixture(autouse=True)
-def corpus(tmp_path, monkeypatch):
+def corpus(tmp_path, monkeypatch, vocabulary):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "genie.extractor", SimpleNamespace(Extractor=StandIn()))
+    trained = Trained("t5", PatternModel(vocabulary, 64), specs=tuple(map(FieldSpec, FIELDS)))
+    monkeypatch.setattr("genie.extractor.load_model", lambda *_: trained)
     Path("dev").mkdir()
     Path("dev/in.tsv.xz").write_bytes(lzma.compress(DOCUMENTS.encode()))
     Path("dev/expected.tsv").write_text(EXPECTED)
@@ -128,6 +123,13 @@ def test_out_spares_the_labels_and_any_other_tsv_is_a_table(capsys):
     assert "also an input" in capsys.readouterr().err
     assert main(["extract", "--text", "Bo", "-m", "m", "--out", "table.tsv"]) == 0
     assert read_rows("table.tsv")[0].text == "Bo"
+
+
+def test_what_pairs_have_no_place_for_is_counted():
+    fields = {"paid": ["5", None], "items": [{"a": "1"}, {"a": "2"}]}
+    result = Result(fields, {}, unread=("chart 1",), checks={"a = b": False, "a = c": None})
+    assert kleister_line(Input("a"), result, Path()) == "paid=5"
+    assert +left_out_of_pairs(Input("a"), result) == {"records": 2, "unread": 1, "failed_checks": 1}
 
 
 def test_a_lost_line_of_predictions_is_refused():

@@ -66,7 +66,7 @@ def read_delimited(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
         try:
             if holds_data(cells, header.names):
                 _check_row(cells, header.names)
-                yield RawRow(origin, name_cells(cells, header.names))
+                yield RawRow(origin, name_cells(cells, header.names), untyped=True)
         except DataError as error:
             yield RawRow(origin, {}, str(error))
 

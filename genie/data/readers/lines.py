@@ -29,6 +29,7 @@ class RawRow(NamedTuple):
 
     remote: it comes from the Hub, so it may not name a file on this machine.
     implied: the empty value of each field for which a long table has no row.
+    untyped: it comes from a CSV or TSV file.
     """
 
     origin: str
@@ -36,6 +37,7 @@ class RawRow(NamedTuple):
     problem: str | None = None
     remote: bool = False
     implied: Mapping[str, Any] = {}
+    untyped: bool = False
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _sheets(
 
 
 def _files(path: Path, titles: Mapping[str, str]) -> dict[str, list[RawRow]]:
-    """Saved under a new name, a table goes with the file that was saved with it, or else its old."""
+    """A table saved under a new name goes with a file of that name, or else with its old one."""
     tables = {}
     for name, title in titles.items():
         names = [side_file(path, name).name, *[Path(title).name] * (title != name)]
