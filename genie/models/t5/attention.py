@@ -22,7 +22,16 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None = None
     if query.is_cpu and query.dtype == torch.bfloat16:
         # The fused kernel multiplies bf16 no faster than fp32, and so takes three times as long.
         return weights(query, key, bias) @ value
+    if bias is not None and bias.dtype == torch.bfloat16 != query.dtype:
+        return _by_head(query, key, value, bias)
     return functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
+
+
+def _by_head(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    """In bf16, and a head at a time, whose scores then stay in the processor's cache."""
+    heads = (part.flatten(0, 1).to(bias.dtype).contiguous() for part in (query, key, value, bias))
+    mixed = [torch.addmm(b, q, k.T).softmax(-1) @ v for q, k, v, b in zip(*heads, strict=True)]
+    return torch.stack(mixed).view(query.shape).to(query.dtype)
 
 
 def weights(query: Tensor, key: Tensor, bias: Tensor | None = None) -> Tensor:

@@ -42,6 +42,7 @@ def frozen(
     # Padding changes the order of attention's sums. Rounding to int8 would make that last bit
     # a real difference, so it is kept far below the last bit of fp32.
     network.own_attention_dtype = torch.float64 if network.int8 else None
+    network.long_in_bf16 = network.int8 and has_bf16(device)
     if network.int8 and key:
         tensors = _cached(f"{CACHE_VERSION} {key}", lambda: _converted(network, read(), dtype))
     else:

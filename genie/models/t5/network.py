@@ -17,6 +17,10 @@ from genie.models.t5.attention import MASKED, KeyValues, Memory, attend, padding
 from genie.nn.padding import Ragged
 
 _GELU = 2 * math.sqrt(2 / math.pi)
+# So many tokens of a feed-forward layer fit in the cache of one core.
+CACHED_ROWS = 128
+# From this length on, attention takes more of the encoder's time than is worth spending in fp32.
+LONG = 256
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,13 @@ class FeedForward(Sublayer):
         self.down = nn.Linear(shape.feed_forward, shape.width, bias=False)
 
     def forward(self, states: Tensor) -> Tensor:
+        if self.joined is None or not states.is_cpu:
+            return self._feed(states)
+        return torch.cat(
+            [self._feed(own) for own in states.split(CACHED_ROWS * torch.get_num_threads())]
+        )
+
+    def _feed(self, states: Tensor) -> Tensor:
         up, *gate = self.project(self.norm(states))
         return self.down(_gated(up, gate[0]) if gate else up.relu())
 
@@ -145,6 +156,8 @@ class Past:
 class T5(nn.Module):
     # The type in which the decoder attends to itself, where it is not that of the projections.
     own_attention_dtype: torch.dtype | None = None
+    # Whether the encoder attends in bf16 over a long input, though its other sums are in fp32.
+    long_in_bf16 = False
 
     def __init__(self, shape: T5Config) -> None:
         super().__init__()
@@ -170,11 +183,12 @@ class T5(nn.Module):
         length = ragged.shape[1]
         steps = torch.arange(1 - length, length, device=device)
         by_distance = self._position_bias(self.encoder_bias, steps, both_ways=True).T.contiguous()
+        if torch.is_autocast_enabled(device.type) or (self.long_in_bf16 and length > LONG):
+            by_distance = by_distance.bfloat16()
         # Each query's row is a window on the same numbers, one place further to the left.
-        bias = by_distance.unfold(1, length, 1).flip(1).contiguous() + padding_bias(ragged)
+        padding = padding_bias(ragged).to(by_distance.dtype)
+        bias = by_distance.unfold(1, length, 1).flip(1).contiguous() + padding
         states = self.embedding(torch.tensor([t for ids in inputs for t in ids], device=device))
-        if torch.is_autocast_enabled(device.type):
-            bias = bias.bfloat16()
         for layer in self.encoder:
             states = layer(states, ragged, bias)
         return self.encoder_norm(states)
