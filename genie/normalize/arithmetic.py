@@ -91,6 +91,8 @@ def _fractions(terms: Terms, folded: str) -> set[Fraction]:
     if not _roles(terms).endswith("Q"):
         return set()
     word = folded[terms[-1].start : terms[-1].end]
+    if word == "반" and len(terms) > 1 and terms[0].role != "I":  # it adds a half to a count
+        return set()
     is_plural = word.endswith("s") and word != "tiers"
     # With no count before it, "third" is a place in a row, and so is "twenty-third".
     needs_count = word not in ("half", "quarter") and (terms[-1].value != 2 or is_plural)
@@ -137,7 +139,7 @@ def _mixed(terms: Terms, folded: str) -> set[Fraction]:
     splits = _splits(terms, "AW")
     if _roles(terms).startswith(("GGL", "GGV")):
         splits.append((terms[:1], terms[1:]))
-    if _roles(terms).endswith("SQ") and folded[terms[-1].start] == "반":
+    if _roles(terms).endswith(("SQ", "NQ")) and folded[terms[-1].start] == "반":
         splits.append((terms[:-1], terms[-1:]))
     found = set()
     for head, tail in splits:

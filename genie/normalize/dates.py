@@ -19,6 +19,7 @@ _AND_YEAR = rf"""(?:
     (?: {YEAR} (?![.,:]?\d) | '(?P<short>\d\d)\b
       | (?P<spelt>N_*+) (?:[\s-](?P<oh>oh[\s-])?(?P<rest>N_*+))? )
 )"""
+_NO_CENTS = r"(?![.:]\d|,\d\d(?!\d))"
 _SHORT_YEAR = r"(?P<short>\d\d) (?![.,:/]?\d|[ ]?[^\W\d])"
 _NAMED = [
     pattern(source)
@@ -27,7 +28,7 @@ _NAMED = [
         rf"{START} {DAY} [ ./-]? {MONTH} \.?[ ./-]? {_SHORT_YEAR}",
         rf"{START} {DAY} (?P<s>[/.-]?) {MONTH} (?P=s) (?P<short>\d\d) {END}",
         rf"{MONTH} \.?[ ]? (?P<day>\d\d?) / (?P<short>\d\d) {END}",
-        rf"{MONTH} \.? ~ (?:[/-]|,\s(?=\d\d?[snrt]))? (?:the\s~)? {DAY} (?![.:]\d) {_AND_YEAR}?",
+        rf"{MONTH} \.? ~ (?:[/-]|,\s(?=\d\d?[snrt]))? (?:the\s~)? {DAY} {_NO_CENTS} {_AND_YEAR}?",
         rf"{MONTH} [/-] {DAY} [/-] (?P<short>\d\d) {END}",
         rf"{MONTH} {_AND_YEAR}",
         rf"{START} {YEAR} [ ,./-]{{0,2}} {MONTH} [ ./-]{{0,2}} {DAY} {END} (?!,?~\d{{4}})",

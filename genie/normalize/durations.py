@@ -46,7 +46,7 @@ _RATE = re.compile(r"(?:\d|_|once|twice|times|(?:quarter|third|fifth)s?(?: of)?|
 _FRACTION = re.compile(r"\s(?:and (?!a quarter)\w+ (?:quarter|third)|y \w+ cuartos)")
 _CLOCK = re.compile(r"(\d{1,3}) ?h ?([0-5]\d)")
 _CLOCKED = re.compile(r"\dh ?\d\d?m|\dm ?\d\d?s")
-_DECADE = re.compile(r"\d{3}0s|\dD")
+_DECADE = re.compile(r"\d{3}0s|[\d.,]+ ?[DS]")
 _BETWEEN = pattern(r"~ ,? ~ (?: (?:and|und|et|y|con|i|и) \s ~ )?")
 
 
@@ -146,7 +146,7 @@ def _is_count(view: View, count: Mention, unit: re.Match[str]) -> bool:
         return False
     if _FRACTION.match(view.folded, unit.end()):
         return False
-    return not (is_year or re.fullmatch(r"\d월", is_day) or count.readings[0].startswith("-"))
+    return not (is_year or re.fullmatch(r"\d[월月]", is_day) or count.readings[0].startswith("-"))
 
 
 def _written(view: View, count: str, match: re.Match[str]) -> str:

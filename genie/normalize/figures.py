@@ -117,8 +117,16 @@ def decimal_mark(
     other = "," if mark == "." else "."
     if not (is_scaled or context.locale.decimal):
         is_price = money and currency is None
-        if currency in WHOLE_CURRENCIES or (is_price and context.groups_prices(figure)):
+        # English news gives rates of exchange: "149.825 yen".
+        is_rate = currency == "JPY" and mark == "." and "en" in context.detected
+        if (currency in WHOLE_CURRENCIES and not is_rate) or (
+            is_price and context.groups_prices(figure)
+        ):
             return other
+    # Whatever the locale, nobody writes "$ 250,000" for 250 dollars.
+    is_round = not is_scaled and len(figure) > 5 and figure.endswith(",000")
+    if is_round and currency in ("", "USD", "GBP"):
+        return other
     if not marks and currency is not None:
         home = currency_formats(currency).decimal if currency else "."
         marks = (context.language_marks | {home}) - {""}

@@ -40,7 +40,8 @@ _FURTHER = {
     "hr": "na se je za od do su biti ili koji sto racun ukupno pdv iznos",
     "hu": "az es hogy nem vagy szamla osszesen afa fizetendo",
     "ro": "si de la cu pe din pentru este sunt care factura plata",
-    "tr": "ve ile icin bu olarak olan kadar veya toplam tarih kdv tutar fatura nakit sayin odeme tarihi",
+    "tr": "ve ile icin bu olarak olan kadar veya toplam tarih kdv tutar fatura nakit "
+    "sayin odeme tarihi",
     "id": "dan yang untuk dengan dari ini itu pada tidak kami anda jumlah tunai kembali harga "
     "pajak terima kasih tanggal bayar",
     "vi": "va cua cho voi khong duoc trong tong tien ngay",

@@ -137,6 +137,8 @@ def add_up(parts: Sequence[tuple[str, Any]]) -> int | Decimal | None:
             is_simple = len(parts) == 2 and parts[0][0] == "N"  # "1,500 thousand"
             while terms and (is_simple or terms[-1] < max(value, 100)):
                 counts.append(terms.pop())
+            if value == 12 and terms and not counts:  # "four thousand dozen"
+                counts.append(terms.pop())
             scales[len(terms)] = value
             if scales.get(len(terms) - 1) == value >= 1000:  # "ten million and five million"
                 return None

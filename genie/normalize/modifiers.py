@@ -18,18 +18,23 @@ from genie.normalize.terms import terms
 _OPERATOR_BEFORE = pattern(r"""
     (?: \b (?: (?:half|root|square|cube)\sof | twice | thrice | double | triple | point | baker's
              | (?:mitad|doble|triple|partes?|raiz(?:\scuadrada)?) \s de
-             | (?P<vague> couple(?:\sof)? | few | several | many | un[oa]s\scuant[oa]s | vari[oa]s )
+             | (?P<vague> couple(?:\sof)? | few | several | many | un[oa]s\scuant[oa]s
+                       | vari[oa]s | par\sde )
         ) \s | △ ) \W? \Z
 """)
 _OPERATOR_AFTER = pattern(r"""
     \s (?: (?:grand|below) (?!\s\w) | squared | cubed | [a-z]{1,9}illions? | negativos? | menos\s\w+
-         | al\s(?:cuadrado|cubo) | md[dep] | lucas | wan | 반
+         | al\s(?:cuadrado|cubo) | m[dm][dep] | lucas | wan | 반 | bill\. | arab | l\srupees
+         | mm(?:usd|eur) | de\smiles
          | (?:[a-z]+\s){0,2}? (?: and\san?\s\w+ \W*\Z | and\sa\s(?:half|quarter|dime|nickel)
-                                | y\s(?:cuarto|medi[oa]|pico|tant[oa]s) ) ) (?!\w)
+                                | y\s(?:(?:un\s)?cuarto|medi[oa]|pico|tant[oa]s) ) ) (?!\w)
 """)
 _HALF = re.compile(r"\b(?:mezz[oa]|mei[oa]|halvt?|pul|bucuk|setengah|jumatate|puoli|ruoi)\b|半")
+_KOREAN_NUMERAL = re.compile(
+    r"(?<![가-힣])[일이삼사오육칠팔구]?경 \||\|(?:경|[일이삼사오육칠팔구]{2,})$"
+)
 _OLD_SCALE = re.compile(r"\s(?:score|gross)\b")
-_SPELT_SCALE = re.compile("hundred|thousand|mil|bil|dozen|cientos")
+_SPELT_SCALE = re.compile("hundred|thousand|mil|bil|do[cz]en|cientos")
 _LETTER_SCALE = re.compile(r"\s?[bt]\b")
 _SHIFT_BEFORE = pattern(r"""
     (?: [DEWP]_*+ '? | \beve | vispera ) \s ~
@@ -74,7 +79,10 @@ class Quote:
         """As in "half of 10", "five grand", "$5 (in thousands)" and "a month and a bit"."""
         view, value = self.view, self.value
         before, after = self.unread(view.folded)
-        if _HALF.search(f"{before} {after}"):
+        if _HALF.search(f"{before} {after}") or _KOREAN_NUMERAL.search(f"{before}|{after}"):
+            return True
+        unread = terms(f"{before[-40:]} {after[:40]}", context)
+        if any(term.role == "N" and term.end - term.start > 5 for term in unread):  # "dosmil"
             return True
         operator = _OPERATOR_BEFORE.search(before)
         if operator and (not operator["vague"] or _SPELT_SCALE.match(view.folded, value.start)):

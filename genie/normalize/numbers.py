@@ -12,7 +12,9 @@ from genie.normalize.phrases import pattern
 from genie.normalize.words import CENT
 
 ROLES = "SNDCUO"
-_NUMBER = re.compile(r"(?:(?<![^\sC(-])\.)?\d++(?:[.,']\d+|\xa0\d{3}(?!\d))*|N_*+|[¼½¾]")
+_NUMBER = re.compile(
+    r"(?:(?<![^\sC(-])(?:\.|(?<!\d\s),))?\d++(?:[.,']\d+|\xa0\d{3}(?!\d))*|N_*+|[¼½¾]"
+)
 _LETTER = re.compile(r"([ \xa0]?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
 _SCALED_RANGE = pattern(r"~ (?:-|to|and|or|bis|a|do) ~ (?:C_*)? \d[\d.,]{0,6} ~ S")
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
@@ -30,20 +32,25 @@ _PART_BEFORE = pattern(rf"""
 _HALF_BEFORE = re.compile(r"\bhalf[\s-](?:a[\s-])?\Z")
 _PART_AFTER = pattern(r"""
     (?: \s (?:and|y|con|et) \s \w+ )? [\s-]{1,3} (?: half | halves | quarters? | medios? | tercios?
-    | cuartos? | tiers | quarts | (?!centavo) [a-z]{1,30}(?:avo|esim[oa])s?
+    | cuartos? | tiers | quarts | (?!centavo) [a-z]{0,30}(?:avo|esim[oa])s?
     | [a-z]{2,8}(?:red|and|ion)ths? ) \b
 """)
 _ORDINAL_AFTER = pattern(r"(?: \s (?:and|y|con|et) \s (?:a|N_*) )? [\s-]{1,3} O")
 _STUCK = re.compile(
     r"(?!(?:st|nd|rd|th|x|p[pawm]|pcm|ea|each|net|ttc|ht)(?![a-z]))[^\W\d_A-Z가-힣²³¹]{1,24}"
 )
+_MEASURED = pattern(r"""
+    \b (?: long | length | wid[et]\w* | high | height | tall | deep | depth | distance | away | size
+         | altitude | elevation | cable | rope | hose | roll | lang\w* | breit\w* | hoh\w* | x ) \b
+    | \dm?x\d
+""")
 _TAX_CLASS = re.compile(r"\d[.,]\d\d ?[ACD]$", re.MULTILINE)
 _RUPEE_SCALE = re.compile(r" ?(?:(?P<crore>[Cc]rs?|CR)|L)\b")
 _STATEMENT = re.compile(r"\b(?:dr|balance|bal|credit\w*|debit\w*|statement|a/c)\b")
 _CENTS = pattern(r"~ C_* ~ (?:and\s|y\s|con\s|,)? ~ (?P<cents>\d\d?|N_*) ~ (?P<unit>C_*)")
 _OPENING = pattern(r"-? ~ [(\[] ~ (?:C_*~)?")
 _CLOSING = pattern(r"~ [)\]]")
-ARTICLE = re.compile("un[eao]?|eine?[mnrs]?(?<!eins)|uma?|een|ett?|bir|egy")
+ARTICLE = re.compile("un[ea]?|eine?[mnrs]?(?<!eins)|uma?|een|ett?|bir|egy")
 
 
 def find_numbers(view: View, context: Context, kind: str) -> list[Mention]:
@@ -169,8 +176,7 @@ def _scaled(
         is_billions = letter[0] in ("b", "B") and any(count % 1 for count in counts)
         if priced or is_billions or letter[0] in ("k", "K", "M") or letter[0][1:] == "k":
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
-        elif kind == "amount" or letter[2].isupper() or not units.after(view, end):
-            # "5m" may be metres or millions.
+        elif kind == "amount" or not _is_length(view, letter):
             return [], end
     if not parts and view.text[end : end + 1] in ("G", "T") and _is_prefix_letter(view, end):
         if not (priced and view.text[end] == "T"):
@@ -181,6 +187,12 @@ def _scaled(
         return [] if _SCALED_RANGE.match(view.mask, end) else counts, end
     totals = (add_up([("N", count), *parts]) for count in counts)
     return [Decimal(total).normalize() for total in totals if total is not None], end
+
+
+def _is_length(view: View, letter: re.Match[str]) -> bool:
+    """Whether the letter of "5m" is metres, and not millions."""
+    is_measured = _MEASURED.search(view.folded, max(0, letter.start() - 40), letter.end() + 24)
+    return letter[2] == "mm" or (letter[2] == "m" and bool(letter[1] or is_measured))
 
 
 def _is_credit(view: View, end: int) -> bool:

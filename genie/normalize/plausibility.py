@@ -41,13 +41,15 @@ _WORDS = {
         | half | single | double | both | dozens | hundreds | thousands | unlimited | once | twice
         | kein\w* | aucun\w* | ningun\w* ) \b | ^(?=[ivxl]{2})x{0,3}(?:ix|iv|v?i{0,3})$"""),
     "amount": pattern(r"""\b (?: free | none | nil | nothing | zero | waived | included | exempt
-        | complimentary | no\s(?:charge|cost|fee) | n/c | foc | half | hundreds | thousands
+        | complimentary | no\s(?:charge|cost|fee) | n/c | foc | few | several | couple
+        | half | hundreds | thousands
         | grat[iu]\w+ | kostenlos | \w*frei | inklusive | offerte? | inclus\w* | incluid[oa]
         | bezplatn\w+ | бесплатн\w+ | 무료 | 無料 | 免费 ) \b"""),
 }
 # These are matched in the mask.
 _SHAPES = {
-    "date": pattern(r"""[MWRDEFO] | \d\s?(?:st|nd|rd|th|U_)\b | \d\s?[/-]\s?\d | \d\.\s?\d\d?\.
+    "date": pattern(r"""[MWRDEFOP] | N_*\sN | \d\s?(?:st|nd|rd|th|U_)\b
+        | \d\s?[/-]\s?\d | \d\.\s?\d\d?\.
         | (?<![\d.,]) (?:1\d|20)\d\d (?![.,]?\d) | \d0'?s\b | ^\W*(?:\d\d?|\d{6}|\d{8})\W*$
         | ^\d\d?\.[01]?\d$ | \b\d\d?\.?[\s-]?[^\W\d]{3,}\.?[\s-]?\d\d | \b\d\d?\s\d\d?\s\d\d"""),
     "time": pattern(r"""[TPD] | \d\s?[:h]\s?\d | \d\s?[aph]\b

@@ -275,7 +275,7 @@ _FORMS: tuple[tuple[str, Callable[[_Quote], Readings]], ...] = (
     (_WEEKDAY, _weekday),
     (rf"(?: {_WEEKDAY} ,? \s (?:(?:the|el)\s)? )? (?:D__\s)? {DAY}", _day_number),
     (rf"(?P<which>X_*+) \s {_WEEKDAY} ,? \s (?:(?:the|el)\s)? {DAY}", _near_day),
-    (rf"{DAY} (?:D(?!_))? (?: ,? \s {_WEEKDAY} )?", _day_number),
+    (rf"(?!O_*,?\sW) {DAY} (?:D(?!_))? (?: ,? \s {_WEEKDAY} )?", _day_number),
     (
         rf"""(?: (?P<nth>O_*+|\d(?=[snrt])) (?:st|nd|rd|th)? | (?P<last>X_*+) ) \s ~
             (?: {_WEEKDAY} | (?P<unit>D_*+) ) \s ~ (?:(?:of|in|del?)\s~)?

@@ -111,6 +111,8 @@ def _core(found: list[Term], quote: str, is_alone: bool) -> list[Term]:
         return []
     if core[0].role == "S" and _VAGUE.fullmatch(quote, core[0].start, core[0].end):
         return []
+    if match[0] == "GSG" and core[1].end == core[2].start and quote[core[1].start] == "k":
+        return []  # "1k5" is 1500 to an engineer
     if match[0] == "GLG" and "X" in before:  # "Road 7/4" is an address
         return []
     # Whether a dash before a plain figure is a minus depends on the line that it stands in.

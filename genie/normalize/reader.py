@@ -99,7 +99,9 @@ class Reader:
         if len({_identity(mention, kind) for mention in named}) != 1:
             return self._bare(view, start, end, kind, bool(touched))
         mention = min(named, key=lambda mention: view.mask[mention.start] == "N")
-        if kind in NUMERIC and _is_column(view, start, end, mention):
+        # The two fives of "5 yuan 5 mao" are no repeat.
+        is_split = sum(m.end - m.start < 3 for m in named) > 1
+        if kind in NUMERIC and (is_split or _is_column(view, start, end, mention)):
             return None
         if _has_other_figures(view, start, end, kind, touched):
             if kind in NUMERIC:

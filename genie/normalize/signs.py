@@ -131,7 +131,7 @@ class _Place:
                 is_minus = is_flag and not (at == self.last and _FIGURE_NEXT.match(mask, at + 1))
             else:  # Japanese invoices close "¥5,000-" with a dash, as Indian ones do with "/-".
                 is_closed = self.first < self.start and mask[self.first : self.first + 1] == "C"
-                is_closed = is_closed or "円" in text[self.end : at + 2]
+                is_closed = is_closed or "円" in text[self.end : at + 2] or mask[self.start] == "0"
                 is_set_off = self._before(_CELL_START, self.first) or self._before(
                     _VALUE_NEXT, self.first
                 )
@@ -150,20 +150,21 @@ class _Place:
         if self.first < opening or closing < self.last:  # "$(790)"
             return span if opening - self.first < 6 else None
         is_last = _CELL_END.match(mask, closing)
+        is_sum = self._has_mark or self._is_priced or not mask[self.start : self.end].isdecimal()
         if self._before(_CELL_START, opening):
             is_counted = self._before(_LINE_START, opening) and not _LINE_END.match(mask, closing)
             is_value = self._has_mark or self._is_priced or (self.money and not is_counted)
-            is_set_off = is_last or _FIGURE_NEXT.match(mask, closing)
+            is_set_off = is_last or (self._has_mark and _FIGURE_NEXT.match(mask, closing))
             return span if is_value and is_set_off else None
         if self._before(_VALUE_NEXT, opening):
-            is_code = not self._has_mark and _FIGURE_NEXT.match(mask, closing)  # "Tel: (020) 555"
-            return span if (self.money or self._has_mark) and not is_code else None
+            # "Steps: (1) sign" counts, and "Tel: (020) 555" dials.
+            is_value = self._has_mark or (self.money and (is_sum or is_last))
+            return span if is_value else None
         if not self.money:
             return None
         if self._before(_FIGURE_BEFORE, opening):  # a row of figures, or "£160 ($200)"
             return span if self._has_mark and not self._is_priced and self._is_in_row else None
         is_account = self._before(_ACCOUNT, opening) or self._before(_DEDUCTION, opening)
-        is_sum = self._has_mark or self._is_priced or not mask[self.start : self.end].isdecimal()
         is_plain = self._has_mark and not self._is_priced
         return span if self._is_in_row and ((is_account and is_sum) or is_plain) else None
 

@@ -60,6 +60,7 @@ _LOOSE_SCALES = {
 _SUFFIXED = re.compile(r"(\w+?)(?:av[oa]s?|esim[oa]s?|ths?|s?tel)")
 _TOKEN = re.compile(r"[A-Z]_*|(?:(?<![\w.,])[.,])?\d+(?:[.,'\xa0]\d+)*|[^\W\d_A-Z]+|[^\w\s]")
 _MAX_WORD = 40
+_TENS = [("N", tens) for tens in range(20, 100, 10)]
 
 
 class Term(NamedTuple):
@@ -89,7 +90,8 @@ def terms(folded: str, context: Context) -> list[Term]:
             found += [Term(*span, role, value) for role, value in parts]
         elif word.isalpha():
             below = _denominator(word, context.languages)
-            found.append(Term(*span, "Q" if below else "X", below))
+            whole = _compound(word, context.languages) if len(word) > 5 and not below else None
+            found.append(Term(*span, "Q" if below else "N" if whole else "X", below or whole))
         elif word != "-":
             found.append(Term(*span, "L" if word in "/⁄" else "Y"))
         elif not found or found[-1].role in "KY":
@@ -142,15 +144,22 @@ def _stems(languages: tuple[str, ...]) -> dict[str, tuple[str, int]]:
 
 def _denominator(word: str, languages: tuple[str, ...]) -> int | None:
     """The value of "veinticincoavos", "dosmilésimas", "millionths" or "Hundertstel"."""
-    if len(word) > _MAX_WORD or word.startswith("centavo"):
-        return None
-    if not (match := _SUFFIXED.fullmatch(word)):
-        return None
-    stems, rest, parts = _stems(languages), match[1], []
-    while rest:
+    match = None if word.startswith("centavo") else _SUFFIXED.fullmatch(word[:_MAX_WORD])
+    value = _compound(match[1], languages) if match else None
+    return value if value and value > 2 else None
+
+
+def _compound(word: str, languages: tuple[str, ...]) -> int | None:
+    """The value of number words that are written as one: "dosmil", "treintaiuno"."""
+    stems, rest = _stems(languages), word
+    parts: list[tuple[str, int]] = []
+    while rest and len(word) <= _MAX_WORD:
         if not (size := next((n for n in range(len(rest), 0, -1) if rest[:n] in stems), 0)):
             return None
-        parts.append(stems[rest[:size]])
+        role, value = stems[rest[:size]]
+        if parts and parts[-1] in _TENS and role == "N" and value < 10:
+            value += parts.pop()[1]
+        parts.append((role, value))
         rest = re.sub("^[yi](?=.)", "", rest[size:])
-    value = add_up(parts)
-    return int(value) if value and value > 2 else None
+    total = add_up(parts)
+    return int(total) if total else None

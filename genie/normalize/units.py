@@ -9,7 +9,9 @@ from genie.normalize.phrases import fold, pattern
 
 _CURRENCY_BEFORE = re.compile(r"(?P<unit>C_*)(?:(?<=_)\.)?[ \t\xa0]{0,8}(?:[-(] ?)?\Z")
 # The rand, naira, pula, kwacha and quetzal, which anywhere but before an amount are only letters.
-_LETTER_BEFORE = re.compile(r"(?<![\w.])(?:R ?|[NPKQ])(?=\d{1,3}(?:[ ,]\d{3})*(?:[.,]\d\d)?\b)")
+_LETTER_BEFORE = pattern(r"""
+    (?<![\w.]) (?: R[ ]? (?=[1-9]\d) | [RNPKQ] (?=\d{1,3}[.,]\d\d) | R[ ]? (?=\d[ .,]\d\d) )
+""")
 _UNIT_AFTER = pattern(r"""
     (?: [.,/]-{1,2} | (?<=_)\. | (?P<sign>[-)])(?=[ \xa0]?C) )? (?P<gap>[ \t\xa0]{0,3}|-)
     (?:de[ ]|d')? (?P<unit> [CUDE]_* | (?<=\d)[pc](?![^\W_]|\.m) )

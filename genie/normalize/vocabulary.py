@@ -71,7 +71,8 @@ def _calendar(language: str, locale: Any) -> Iterator[Entry]:
     info, english = _dateparser(language), Locale("en")
     # Korean months are numbers with a suffix, and its short weekdays are common syllables.
     for number, name in english.months["format"]["wide"].items():
-        yield from ((word, "M", number) for word in info[name.lower()] if language != "ko")
+        words = (word for word in info[name.lower()] if len(word) > 2 or language in LANGUAGES)
+        yield from ((word, "M", number) for word in words if language != "ko")
         if language == "ru":  # the case after "в", which neither library has
             yield locale.months["format"]["wide"][number][:-1] + "е", "M", number
     for number, name in english.days["format"]["wide"].items():

@@ -34,6 +34,7 @@ def test_decimal_mark(text, expected):
     Rate 95,-→«2.280»,- => 2280
     Fee 12.50, total $«15.000» CLP => 15000
     Fee 12.50, total Rp «15.000» => 15000
+    The dollar was at «149.825» yen => 149.825
     ¥1.500 => 1500
     ₦4,500 => 4500
     kr 1.234 => 1234

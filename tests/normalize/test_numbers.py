@@ -72,6 +72,10 @@ from genie.normalize import Normaliser
     삼만오천원 => 35000
     cuatro euros y 30 centavos => 4.30
     ten million and five million =>
+    cuatro mil docenas => 48000
+    ,25 => 0.25
+    un par de docenas =>
+    dos dólares y un cuarto =>
     half of 10 =>
     a few hundred =>
     five grand =>
@@ -102,4 +106,5 @@ def test_the_span_is_the_number_and_the_unit_is_beside_it(text, number, unit):
 
 def test_a_letter_that_leaves_an_amount_in_doubt():
     assert read("about 5m", "amount") is None
-    assert read("about 5m", "number") == "5"
+    assert read("about 5m", "number") is None
+    assert read("about 5m long", "number") == read("about 5 m", "number") == "5"

@@ -27,6 +27,7 @@ def test_dates(text, expected):
     the 3rd => 2027-06-03 | 2027-07-03
     Thursday the 24th => 2027-06-24
     Saturday the 24th => 2027-04-24 | 2027-07-24
+    second Sunday =>
     next Easter => 2028-04-16
     Good Friday => 2027-03-26 | 2028-04-14
     the first Monday of next month => 2027-07-05

@@ -48,6 +48,12 @@ from genie.normalize import Normaliser
     die drei Viertel => 0.75
     deux tiers de la somme => 0.666666666666667
     две трети => 0.666666666666667
+    dosmil quinientos en total => 2500
+    dos treintaicincoavos de la renta => 0.0571428571428571
+    1k5 =>
+    하나 반 => 1.5
+    5 위안 5 마오 =>
+    1경 =>
     칠분의 이 => 0.285714285714286
     이와 오분의 일 => 2.2
 """)

@@ -84,6 +84,9 @@ def test_negative(text, expected):
     It cost £160 («$200») => 200
     Six Hundred Dollars↵(«$600.00») => 600.00
     («1»)→The tenant pays => 1
+    Parties (1) to («3») shall sell => 3
+    Steps: («1») sign => 1
+    Mill→(«306») 555-0118 => 306
     Extra cheese («$1.50») =>
 """)
 def test_dashes_and_brackets_that_are_no_signs(text, expected):
