@@ -78,9 +78,8 @@ def _page_times(pdfs: list[Path]) -> str:
         for path in pdfs:
             seconds = _cpu_seconds(partial(read_document, path))
             pages = len(read_document(path).pages)
-            times += (
-                [1000 * seconds / pages] * pages * (path != pdfs[0] and str(path) not in scanned)
-            )
+            if path != pdfs[0] and str(path) not in scanned:
+                times += [1000 * seconds / pages] * pages
     line = len(times), len(scanned), fmean(times), median(times), quantiles(times, n=20)[-1]
     headers = "Pages", "Files with OCR", "Mean, ms of CPU", "Median", "95th percentile"
     return tabulate([line], headers, "github", ".1f")

@@ -35,7 +35,7 @@ def entries_of(page: pdfium.PdfPage) -> list[Entry]:
 
 def strikes_of(page: pdfium.PdfPage) -> list[Bounds]:
     """The lines that a reader drew with the tool for striking text out."""
-    strikes = []
+    strikes: list[Bounds] = []
     for note in _annotations(page):
         if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
             spans = []

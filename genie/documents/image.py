@@ -75,7 +75,7 @@ def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
 
 def _frames(file: Image.Image, name: str) -> list[int]:
     """The frames that are pages, checked against the limits before any is unpacked."""
-    frames = []
+    frames: list[int] = []
     for frame in range(limits.MAX_PAGES + 1):
         try:
             file.seek(frame)

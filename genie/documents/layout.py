@@ -14,8 +14,6 @@ from genie.documents.cells import Cell, Placed, Row, cells_of
 from genie.documents.document import Document, Page, WordBox
 from genie.result import Box
 
-Point = tuple[float, float]
-
 _SAME_DIRECTION = math.radians(20)
 _SKEWS = np.radians(np.linspace(-5, 5, 51))
 _HYPHENS = ("-", "\u2010", "\xad")
@@ -30,7 +28,7 @@ class Word(NamedTuple):
     """
 
     text: str
-    corners: Sequence[Sequence[float]]
+    corners: Sequence[Sequence[float]] | NDArray[np.float64]
     confidence: float = 1.0
 
     @classmethod
@@ -51,11 +49,11 @@ class PageWords(NamedTuple):
 
 
 class _Token(NamedTuple):
-    """gap: what stands before it in the text. line: counts the page's printed lines."""
+    """gap: what stands before it. word: its index in the page's. line: counts printed lines."""
 
     gap: str
     text: str
-    index: int
+    word: int
     line: int
 
 
@@ -124,13 +122,10 @@ def _upright(words: Sequence[Word], corners: NDArray[np.float64]) -> Iterator[li
         angle = main + np.quantile(offsets[near], 0.5, weights=widths + 1e-6, method="inverted_cdf")
         turned = centres[group] * np.exp(-1j * angle)
         turned *= np.exp(-1j * _skew(turned, float(np.median(sizes))))
-        places = zip(
-            turned.real - widths / 2, turned.real + widths / 2, turned.imag, sizes, strict=True
-        )
-        yield [
-            Placed(" ".join(words[index].text.split()), *map(float, place), index)
-            for index, place in zip(group.tolist(), places, strict=True)
-        ]
+        lefts, rights = turned.real - widths / 2, turned.real + widths / 2
+        texts = (" ".join(words[index].text.split()) for index in group)
+        columns = (array.tolist() for array in (lefts, rights, turned.imag, sizes, group))
+        yield list(map(Placed, texts, *columns))
 
 
 def _skew(centres: NDArray[np.complex128], size: float) -> float:

@@ -7,6 +7,7 @@ import ctypes
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -34,22 +35,28 @@ _ACCENTS = dict(
     )
 )
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}\u0300-\u036f]")
+_NO_LETTER = re.compile("[\x01-\x1f\ue000-\uf8ff\ufffd]")
 # Distances are in heights of the letters.
 _SPACE = 0.2
 _SHIFT = 0.15  # of the baseline, as at a superscript
 
 
 def stored_words(letters: pdfium.PdfTextPage, strokes: Sequence[Bounds]) -> list[Word]:
-    """strokes: the page's thin lines, some of which may strike words out."""
+    """A word in a font that does not name its letters has a confidence of 0.
+
+    strokes: the page's thin lines, some of which may strike words out.
+    """
     signs, boxes = _signs(letters)
     _join_accents(signs, boxes)
     shown = np.array([n for n, sign in enumerate(signs) if sign.strip()], int)
-    shown = shown[~_struck(boxes[shown], strokes)]
-    if not len(shown):
-        return []
     spaces = np.cumsum([sign.isspace() for sign in signs])[shown]
     starts = np.diff(spaces, prepend=-1) > 0
     directions = _directions(letters, shown[starts])[starts.cumsum() - 1]
+    current = ~_struck(boxes[shown], abs(directions.imag) > abs(directions.real), strokes)
+    shown, directions = shown[current], directions[current]
+    starts = np.diff(spaces[current], prepend=-1) > 0
+    if not len(shown):
+        return []
 
     # Each letter as its word's reader sees it.
     left, bottom, right, top = boxes[shown].T
@@ -76,12 +83,15 @@ def stored_words(letters: pdfium.PdfTextPage, strokes: Sequence[Bounds]) -> list
     corners *= directions[firsts, None]
     kept = [signs[n] for n in shown.tolist()]
     ends = [*firsts.tolist(), len(kept)]
-    return [
-        Word(_joined(kept[start:end]), points)
-        for start, end, points in zip(
-            ends, ends[1:], corners.view(float).reshape(-1, 4, 2), strict=False
-        )
-    ]
+    words = []
+    for (start, end), points in zip(
+        pairwise(ends), corners.view(float).reshape(-1, 4, 2), strict=True
+    ):
+        text = _joined(kept[start:end])
+        unnamed = raw.FPDFText_HasUnicodeMapError(letters.raw, int(shown[start])) == 1
+        unnamed = unnamed or 2 * len(_NO_LETTER.findall(text)) > len(text)
+        words.append(Word(text, points, 0.0 if unnamed else 1.0))
+    return words
 
 
 def _signs(letters: pdfium.PdfTextPage) -> tuple[list[str], NDArray[np.float64]]:
@@ -144,17 +154,23 @@ def _touch(signs: list[str], boxes: NDArray[np.float64], space: int) -> bool:
     return abs(boxes[following, 0] - boxes[last, 2]) < (boxes[last, 3] - boxes[last, 1]) / 10
 
 
-def _struck(boxes: NDArray[np.float64], strokes: Sequence[Bounds]) -> NDArray[np.bool_]:
-    """A line strikes letters out if it runs through their middle, and ends where they end."""
+def _struck(
+    boxes: NDArray[np.float64], sideways: NDArray[np.bool_], strokes: Sequence[Bounds]
+) -> NDArray[np.bool_]:
+    """A line strikes letters out if it runs along their middle, and ends where they end."""
     struck = np.zeros(len(boxes), bool)
-    centres, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
-    for stroke in set(strokes):
-        x = int(stroke[3] - stroke[1] > stroke[2] - stroke[0])  # the axis that it runs along
-        start, end, level = stroke[x], stroke[x + 2], (stroke[1 - x] + stroke[3 - x]) / 2
-        near = np.flatnonzero(abs(centres[:, 1 - x] - level) < 0.17 * sizes[:, 1 - x])
-        hit = near[(start < centres[near, x]) & (centres[near, x] < end)]
-        if len(hit):
-            beyond = max(boxes[hit, x].min() - start, end - boxes[hit, x + 2].max())
-            filled = sizes[hit, x].sum() > 0.5 * (end - start) or len(hit) > 20
-            struck[hit] |= filled and beyond < sizes[hit, 1 - x].max()
+    for x, y in (0, 1), (1, 0):  # the axis along the letters, and that across them
+        own = np.flatnonzero(sideways == bool(x))
+        left, bottom, right, top = boxes[own][:, [x, y, x + 2, y + 2]].T
+        low, high = bottom + (top - bottom) / 3, top - (top - bottom) / 3
+        centres = (left + right) / 2
+        for stroke in set(strokes) if len(own) else ():
+            start, end, level = stroke[x], stroke[x + 2], (stroke[y] + stroke[y + 2]) / 2
+            if end - start < stroke[y + 2] - stroke[y]:
+                continue
+            near = np.flatnonzero((low < level) & (level < high))
+            if len(hit := near[(start < centres[near]) & (centres[near] < end)]):
+                beyond = max(left[hit].min() - start, end - right[hit].max())
+                filled = (right[hit] - left[hit]).sum() > (end - start) / 2
+                struck[own[hit]] |= filled and beyond < (top[hit] - bottom[hit]).max()
     return struck

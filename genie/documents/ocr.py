@@ -25,7 +25,7 @@ _ONE_PAGE = threading.Lock()
 _SAMPLE = 3  # lines that tell which way up a page is, and its script
 _SURE, _LEGIBLE, _NOISE = 0.85, 0.65, 0.3  # confidences
 _PADDING = 0.08  # of a found line's height, above its letters and again below
-_PHRASE = 2.0  # heights of ink: two short words
+_WORD = 0.5  # heights of ink, in three or four letters
 _VIETNAMESE = re.compile("[ơưƠƯ]")  # RapidOCR has these, but not the letters with two accents
 
 
@@ -58,7 +58,7 @@ def recognise(image: Image.Image) -> Recognised:
         quads, lines = _read_other_script(image, quads, lines, scripts)
     missed = [line for line in lines if _is_missed(line)]
     lost = sum(line.ink for line in missed)
-    if lost > max(0.4 * ink, _PHRASE):
+    if lost > max(0.4 * ink, 4 * _WORD):
         return Recognised([], len(missed), legible=False)
     if max(line.confidence for line in lines) < _LEGIBLE:  # shapes in a photograph
         return Recognised([], len(missed))
@@ -118,7 +118,7 @@ def _read(image: Image.Image, quads: NDArray[np.float64]) -> tuple[NDArray[np.fl
     flips = body & better_way(
         [n for n in np.argsort(-widths / heights) if body[n]][:_SAMPLE] or [0]
     )
-    for n in np.flatnonzero(~body):
+    for n in np.flatnonzero(~body).tolist():
         flips[n] = better_way([n])
     upright = np.where(flips[:, None, None], _flipped(quads), quads)
     return upright, [
@@ -128,9 +128,9 @@ def _read(image: Image.Image, quads: NDArray[np.float64]) -> tuple[NDArray[np.fl
 
 def _is_missed(line: Line) -> bool:
     """Whether a line has words that gave no letters, or only guesses."""
-    skipped = line.missed > max(0.2 * line.ink, 0.5) or line.missed > _PHRASE / 2
-    guessed = line.confidence < _NOISE or len(_VIETNAMESE.findall(line.text)) > 0
-    return line.ink > _PHRASE / 2 and (skipped or guessed)
+    skipped = line.missed > max(0.2 * line.ink, _WORD) or line.missed > 2 * _WORD
+    guessed = line.confidence < _NOISE or bool(_VIETNAMESE.search(line.text))
+    return line.ink > _WORD and (skipped or guessed)
 
 
 def _read_other_script(

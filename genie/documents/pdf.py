@@ -114,17 +114,18 @@ def _page(
         graphics = graphics_of(page)
         with closing(page.get_textpage()) as letters:
             words = stored_words(letters, [*graphics.strokes, *strikes])
-        if garbled := is_garbled("".join(word.text for word in words)):
-            words = []
+        garbled = is_garbled(words)
+        words = [word for word in words if word.confidence or not garbled]
         part = page.get_bbox() if garbled else scanned_part(page, graphics, words)
         if part and graphics.pixels > limits.MAX_PIXELS:
             raise limits.too_many_pixels(f"{name}, page {index + 1}")
         filled, notes = forms.placed(entries, words, page.get_rotation() // 90, named=not part)
         words += filled
-        corners = _shown([word.corners for word in words], page).reshape(-1, 4, 2).tolist()
+        corners = _shown(np.array([word.corners for word in words]), page).reshape(-1, 4, 2)
         shown = [Word(word.text, points) for word, points in zip(words, corners, strict=True)]
         scan = _drawn(page, part, garbled) if part else None
-        return PageWords(shown, *page.get_size(), notes), scan, files
+        width, height = page.get_size()
+        return PageWords(shown, width, height, notes), scan, files
     finally:
         page.close()
 

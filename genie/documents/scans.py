@@ -1,6 +1,5 @@
 """The part of a PDF's page that shows words which its text does not hold."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,14 +15,13 @@ _HEAD = 0.2  # of each side: where logos are put
 _PICTURE, _LOGO = 0.04, 0.08  # of the page: more than a signature takes, and than a logo
 _OUTLINES = 1000  # segments of paths: a few lines of words drawn as shapes
 _BODY = 300  # letters: a picture under so many is stationery, or has been through OCR
-_CONTROL = re.compile("[\x01\x03-\x08\x0b\x0e-\x1f]")
-_PRIVATE = re.compile("[\ue000-\uf8ff\ufffd]")
+_GARBLED = 5  # letters: more than a few signs from a font of symbols
 
 
-def is_garbled(text: str) -> bool:
-    """Whether the text is a font's own numbers for its glyphs, and not letters."""
-    controls, private = (len(signs.findall(text)) for signs in (_CONTROL, _PRIVATE))
-    return controls > max(5, len(text) / 10) or private > max(20, len(text) / 2)
+def is_garbled(words: Sequence[Word]) -> bool:
+    """Whether any words are a font's own numbers for its glyphs, and not letters."""
+    unnamed = (word.text for word in words if not word.confidence and len(word.text) > 1)
+    return sum(map(len, unnamed)) >= _GARBLED
 
 
 def scanned_part(page: pdfium.PdfPage, graphics: Graphics, words: Sequence[Word]) -> Bounds | None:

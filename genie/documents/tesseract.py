@@ -33,7 +33,7 @@ def read_lines(strips: Sequence[Image.Image], languages: str) -> list[Line]:
     if not strips:
         return []
     greys = [strip.convert("L") for strip in strips]
-    first, *others = (ImageOps.expand(grey, _BORDER, grey.getpixel((0, 0))) for grey in greys)
+    first, *others = (ImageOps.expand(grey, _BORDER, grey.tobytes()[0]) for grey in greys)
     first.save(saved := io.BytesIO(), "TIFF", save_all=True, append_images=others)
     options = ["-l", languages, "--psm", "7", "--dpi", "300", "-c", "tessedit_create_tsv=1"]
     table = _run(["stdin", "stdout", *options], saved.getvalue())

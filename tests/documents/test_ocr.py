@@ -150,8 +150,9 @@ def test_scans_are_told_from_logos_stationery_and_blank_sides(seen, page, is_sca
     assert (len(seen), "scan1" in document.text, document.unread) == (is_scan, is_scan, ())
 
 
-def test_a_font_without_letters_is_read_from_its_picture(seen):
-    glyphs = b"BT /F1 12 Tf 72 600 Td <" + b"0003001400150016" * 10 + b"> Tj ET"
+@pytest.mark.parametrize("codes", [b"0003001400150016" * 10, b"0037005200570044004f"])
+def test_a_font_without_letters_is_read_from_its_picture(seen, codes):
+    glyphs = b"BT /F1 12 Tf 72 600 Td <%s> Tj ET" % codes
     data = b"""%%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
