@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -33,6 +33,13 @@ def atomic(path: Path) -> Iterator[Path]:
         elif path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    # The new name must outlast a power cut too. Windows and some file systems cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 class WorkFolder:
@@ -47,10 +54,13 @@ class WorkFolder:
         self._own, self._error, self._lock = own, error, FileLock(self.path / LOCK)
 
     def claim(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        # A kill can leave a hidden draft behind.
-        own = (LOCK, ".tmp", *self._own, *(f".{name}" for name in self._own))
-        if any(not file.name.startswith(own) for file in self.path.iterdir()):
+        with suppress(FileExistsError):
+            self.path.mkdir(parents=True)
+        # A kill can leave a hidden draft behind, and a file manager its own hidden files.
+        own = (LOCK, ".", *self._own)
+        if not self.path.is_dir() or any(
+            not one.name.startswith(own) for one in self.path.iterdir()
+        ):
             raise self._error(f"{self.path} is not Genie's work folder. Name another --out.")
         try:
             self._lock.acquire(timeout=0)

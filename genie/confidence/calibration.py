@@ -86,25 +86,35 @@ class Calibration:
 
     def threshold(self, precision: float) -> float:
         """The least confidence at which the held-out answers prove the precision."""
-        confidences, answers, right = np.array(self.tallies).T
-        bounds = lower_bound(right, answers)
-        if (proven := bounds >= precision).any():
-            return float(confidences[proven].min())
+        if proven := self.proven(precision):
+            return proven.confidence
+        remedy = "More held-out rows would not help. Train on more rows, or ask for less."
+        if more := self.rows_needed(precision):
+            remedy = (
+                f"About {more:,} more would do, if they went as well. Train with them in --dev, "
+                "or ask for less."
+            )
         raise OptionError(
             f"a precision of {precision:g} cannot be promised: this model's {self.rows} held-out "
-            f"rows prove at most {math.floor(1000 * bounds.max()) / 1000:g}. "
-            f"{self._remedy(precision, answers, right)}"
+            f"rows prove at most {math.floor(1000 * self.best_bound()) / 1000:g}. {remedy}"
         )
 
-    def _remedy(self, precision: float, answers: NDArray, right: NDArray) -> str:
+    def proven(self, precision: float) -> Tally | None:
+        """The lowest tally whose bound reaches the precision."""
+        bounds = zip(self.tallies, self._bounds(1), strict=True)
+        return min((one for one, bound in bounds if bound >= precision), default=None)
+
+    def best_bound(self) -> float:
+        return float(self._bounds(1).max())
+
+    def rows_needed(self, precision: float) -> int | None:
         """How many more rows would prove it, if their answers were as good as these."""
-        for times in np.geomspace(1.05, 100, 60):
-            if lower_bound(right * times, answers * times).max() >= precision:
-                return (
-                    f"About {math.ceil(self.rows * (times - 1)):,} more would do, if they went as "
-                    "well. Train with them in --dev, or ask for less."
-                )
-        return "More held-out rows would not help. Train on more rows, or ask for less."
+        enough = (t for t in np.geomspace(1.05, 100, 60) if self._bounds(t).max() >= precision)
+        return next((math.ceil(self.rows * (times - 1)) for times in enough), None)
+
+    def _bounds(self, times: float) -> NDArray:
+        _, answers, right = np.array(self.tallies).T
+        return lower_bound(right * times, answers * times)
 
 
 def lower_bound(right: NDArray, answers: NDArray) -> NDArray:

@@ -1,15 +1,16 @@
 """What the extractor and the trainer ask of every model."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
-
-from torch import nn
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from genie.result import Weight
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
 from genie.text.vocabulary import Vocabulary
 from genie.text.words import Span
+
+if TYPE_CHECKING:
+    from torch import nn
 
 
 class Query(NamedTuple):
@@ -85,7 +86,7 @@ class Model(Protocol):
     shares_encoding: bool
 
     @property
-    def network(self) -> nn.Module:
+    def network(self) -> "nn.Module":
         """Called with a list of examples, it gives their mean loss."""
 
     def check(self, specs: Sequence[FieldSpec]) -> None:

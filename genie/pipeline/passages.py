@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from genie.documents.reading import chunks
-from genie.models.folder import Trained
 from genie.models.protocol import Answer, Model, Query
 from genie.normalize import Normaliser
 from genie.pipeline.merge import Found, merge, merge_records
@@ -15,6 +14,9 @@ from genie.selection.likeliest import PassageIndex
 from genie.text.excerpts import excerpt
 from genie.text.passages import Passage, Windows
 from genie.text.words import Span, overlap
+
+if TYPE_CHECKING:
+    from genie.models.folder import Trained
 
 # An answer this sure ends the search for a single value, where passages come likeliest first.
 SURE = 0.9
@@ -37,7 +39,7 @@ class Step(NamedTuple):
 class Search:
     """One document, and what has been found in it so far."""
 
-    def __init__(self, trained: Trained, request: Request) -> None:
+    def __init__(self, trained: "Trained", request: Request) -> None:
         self.request, self.text = request, (text := request.text)
         self.normaliser = Normaliser(text, request.conventions)
         specs = list(request.task.specs.values())
@@ -189,7 +191,7 @@ def search(model: Model, searches: Sequence[Search], attention: bool) -> None:
     take([(one, step) for one in searches for step in one.second_looks()])
 
 
-def _windows(trained: Trained, text: str) -> tuple[Windows, bool]:
+def _windows(trained: "Trained", text: str) -> tuple[Windows, bool]:
     """Windows over the whole text or, where it is long, over the selected sentences."""
     model, selector = trained.model, trained.selector
     if selector is None or len(text) < _CHARACTERS_A_TOKEN * model.window:

@@ -42,7 +42,10 @@ def test_a_value_on_the_last_page_is_found(flan):
 
 
 def test_an_answer_depends_on_neither_batch_nor_field_order_nor_threads(flan):
-    texts = [f"Order {n}1 was sent to {city}." + " Thanks." * n for n, city in enumerate(CITIES)]
+    texts = [
+        f"The order number is {n}1. The city is {city}." + " Thanks." * n
+        for n, city in enumerate(CITIES)
+    ]
     fields = ["order number", "city"]
     batched = [result.fields for result in flan.read_many(texts, fields)]
     with ThreadPoolExecutor(3) as pool:

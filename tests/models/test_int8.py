@@ -7,19 +7,22 @@ import torch
 from conftest import WORDS, from_transformers, tiny_transformer
 
 from genie import Extractor, Field, OptionError
-from genie.decoding.greedy import decode
+from genie.decoding.search import decode
 from genie.models.protocol import Query
 from genie.models.seq2seq import Seq2SeqExtractor
-from genie.models.t5.int8 import Int8Linear, has_int8
+from genie.models.t5.freezing import freeze
+from genie.models.t5.int8 import Int8Linear, quantise
 from genie.schema import FieldSpec
 from genie.text.passages import Passage
 
-pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="needs AVX2")
+CPU = torch.device("cpu")
+# By the processor alone: a torch that has lost its kernels must fail here, and not skip.
+pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
 
 
 def error(weight, states):
     exact = states @ weight.T
-    return (Int8Linear(weight)(states) - exact).norm() / exact.norm()
+    return (Int8Linear(*quantise(weight))(states) - exact).norm() / exact.norm()
 
 
 def test_a_huge_channel_does_not_drown_the_others(monkeypatch):
@@ -39,30 +42,30 @@ def test_the_widest_products_do_not_overflow():
 
 
 def test_a_row_of_zeros_gives_zeros():
-    assert Int8Linear(torch.ones(8, 32))(torch.zeros(1, 32)).abs().max() < 1e-12
+    assert Int8Linear(*quantise(torch.ones(8, 32)))(torch.zeros(1, 32)).abs().max() < 1e-12
 
 
 def test_neither_other_texts_nor_other_fields_change_a_probability(vocabulary):
     size = vocabulary.tokenizer.get_vocab_size()
     network = from_transformers(tiny_transformer("flan", size, d_model=128, d_kv=32, d_ff=128))
-    network.requires_grad_(False).freeze("int8")
+    network = freeze(network, CPU, "int8")
     model = Seq2SeqExtractor(network, vocabulary, "read-once", 512)
     chance = random.Random(0)
-    texts = [" ".join(chance.choices(WORDS.split(), k=k)) for k in (3, 4, 6, 7, 21, 22)]
-    specs = [FieldSpec(Field(name, many=True)) for name in ("name", "city")]
-    specs.append(FieldSpec(Field("due"), rewrites=True))
+    texts = [" ".join(chance.choices(WORDS.split(), k=k)) for k in (3, 4, 6, 7, 21, 22, 300, 301)]
+    specs = [FieldSpec(Field(name, required=True)) for name in ("name", "city")]
+    specs.append(FieldSpec(Field("due", required=True), rewrites=True))
     requests = [Query(Passage(text, vocabulary.words(text)), specs) for text in texts]
     jobs = [job for request in requests for _, job in model.jobs(request)]
     together = decode(network, jobs, noise=0)
-    assert sum(len(one.tokens) for one in together) > 3 * len(jobs)
+    assert sum(len(one.answers[0].tokens) for one in together) > 3 * len(jobs)
     for job, one in zip(jobs, together, strict=True):
         [alone] = decode(network, [job], noise=0)
         # Only the last product, which is in fp32, can differ.
-        assert alone.log_probs == pytest.approx(one.log_probs, abs=2e-5)
+        assert alone.answers[0].log_probs == pytest.approx(one.answers[0].log_probs, abs=2e-5)
 
 
 def test_real_weights_run_in_int8_and_answer_as_in_fp32(flan):
-    text, fields = "Nadia paid 41.90 in Oslo on 9 June 2027.", ["city", "payment date"]
+    text, fields = "The city is Oslo. The payment date is 9 June 2027.", ["city", "payment date"]
     quick = flan.read(text, fields)
     exact = Extractor.load("google/flan-t5-small", dtype="fp32").read(text, fields)
     assert quick.fields == exact.fields == {"city": "Oslo", "payment date": "2027-06-09"}

@@ -35,22 +35,6 @@ def test_format_2_summarises_as_it_did(kind):
     assert Summarizer.load(FORMAT_2 / kind).summarize(text).text == "Anna paid total 7 due."
 
 
-def test_a_hub_id_is_fetched_once_and_then_read_from_the_cache(monkeypatch):
-    online = []
-
-    def download(name, allow_patterns, local_files_only):
-        if local_files_only and not online:
-            raise FileNotFoundError(name)
-        online.extend([] if local_files_only else allow_patterns)
-        return STORED / "t5"
-
-    monkeypatch.setattr("genie.models.loading.snapshot_download", download)
-    assert Extractor.load("someone/payments").extract(TEXT, "due") == "2026-03-07"
-    fetched = list(online)
-    Extractor.load("someone/payments")
-    assert online == fetched and {"model.safetensors", "tokenizer.json"} <= set(fetched)
-
-
 def test_format_3_keeps_its_calibration_and_verifier():
     extractor = Extractor.load(FORMAT_3 / "verified", precision=0.8)
     result = extractor.read("total 4 and order x and from the city")

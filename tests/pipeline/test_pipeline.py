@@ -1,9 +1,12 @@
 """Windows, lists and value forms, around a model that quotes whatever a pattern matches."""
 
+import datetime
+
 import pytest
 from conftest import PatternModel
 
-from genie import AmbiguousValueError, DataError, Extractor, Field, SchemaError
+from genie import AmbiguousValueError, Box, DataError, Document, Extractor, Field, SchemaError
+from genie.documents.document import Page, WordBox
 from genie.models.folder import Trained
 from genie.normalize import Conventions
 from genie.schema import FieldSpec
@@ -54,25 +57,41 @@ def test_the_most_confident_window_wins(reader):
 @pytest.mark.parametrize(
     ("text", "name", "kind", "quote", "value", "words", "method"),
     [
-        ("by the 9th of June, 2027.", "due date", "auto", "9th.*7", "2027-06-09", None, None),
+        (
+            "by the 9th of June, 2027.",
+            "due date",
+            "auto",
+            "9th.*7",
+            "2027-06-09",
+            "9th of June, 2027",
+            None,
+        ),
         ("No. 00420", "invoice number", "auto", r"\d+", "00420", "00420", "copied"),
         ("🧾 ７５０ yen", "total", "amount", "７.*", "750", "７５０", "normalised"),
         ("raised $3.2 million", "sum", "amount", r"3\.2", "3200000", "3.2 million", "normalised"),
         ("Suma: 2.345,60 PLN", "sum", "amount", "2.*N", "2345.60", "2.345,60", "normalised"),
-        ("for six (6) weeks", "term", "duration", "six.*", "6 weeks", None, None),
-        ("at quarter to 8 pm", "start", "time", "qu.*", "19:45", None, None),
-        ("since July 2018", "start", "date", "Ju.*", "2018-07", None, None),
-        ("28/02/2027 to 06/03/2027", "end", "date", "06.*", "2027-03-06", None, None),
+        ("for six (6) weeks", "term", "duration", "six.*", "6 weeks", "six (6) weeks", None),
+        ("at quarter to 8 pm", "start", "time", "qu.*", "19:45", "quarter to 8 pm", None),
+        ("since July 2018", "start", "date", "Ju.*", "2018-07", "July 2018", None),
+        ("28/02/2027 to 06/03/2027", "end", "date", "06.*", "2027-03-06", "06/03/2027", None),
         ("on 06/03/2027", "end", "date", "06.*", "06/03/2027", "06/03/2027", "ambiguous"),
         ("on delivery", "end", "date", "on.*", "on delivery", "on delivery", "copied"),
-        ("at 4 Elm\r\n  Row ?", "place", "text", r"4[^?]*.", "4 Elm Row ?", None, "copied"),
+        (
+            "at 4 Elm\r\n  Row ?",
+            "place",
+            "text",
+            r"4[^?]*.",
+            "4 Elm Row ?",
+            "4 Elm\r\n  Row ?",
+            "copied",
+        ),
     ],
 )
 def test_value_forms(reader, text, name, kind, quote, value, words, method):
     result = reader.read(text, [Field(name, kind, description=quote)])
     [evidence] = result.evidence[name]
     assert result.fields[name] == evidence.value == value
-    assert text[evidence.start : evidence.end] == evidence.text == (words or evidence.text)
+    assert text[evidence.start : evidence.end] == evidence.text == words
     assert evidence.method == (method or "normalised")
 
 
@@ -154,3 +173,61 @@ def test_a_date_in_words_is_found_though_another_page_has_one_in_figures(reader)
     field, idle = Field("due", "date", description="on delivery"), "the city " * 300
     result = reader.read(f"sent 9 June 2027 {idle}pay on delivery {idle}", [field])
     assert result.fields == {"due": "on delivery"} and result.needs_review == ["due"]
+
+
+def test_a_quote_with_nothing_of_its_type_is_no_answer(reader):
+    fields = [
+        Field("day", "date", description=r"571\.04"),
+        Field("sum", "amount", description="RM"),
+    ]
+    assert reader.read("RM due: 571.04", fields).fields == {"day": None, "sum": None}
+
+
+def test_a_trained_field_whose_labels_had_one_type_takes_no_other(vocabulary):
+    spec = FieldSpec(Field("day", "text", description=r"\S+$"), label_type="date")
+    reader = Extractor(Trained("t5", PatternModel(vocabulary, 64), [spec]), "", Conventions())
+    assert [reader.extract(text, "day") for text in ("for me", "on 25/12/18")] == [None, "25/12/18"]
+
+
+def test_an_ambiguous_number_keeps_its_place_in_a_list(reader):
+    result = reader.read("7\n1.234\n9", [Field("n", "number", True, description=r"[\d.]+")])
+    assert result.fields["n"] == ["7", None, "9"] and result.needs_review == ["n"]
+    assert [one.status for one in result.evidence["n"]] == [None, "review", None]
+
+
+def test_a_message_is_its_own_reference_date_unless_the_caller_gives_one(reader):
+    mail = Document("come tomorrow", date=datetime.date(2026, 3, 3))
+    field = Field("day", "date", description="tomorrow")
+    assert reader.extract(mail, field) == "2026-03-04"
+    assert reader.extract(mail, field, reference_date="2020-01-01") == "2020-01-02"
+
+
+def test_a_field_is_not_surely_absent_from_a_file_with_unread_parts(reader):
+    document = Document("X1", unread=("plan.dwg",))
+    result = reader.read(document, [Field("a", description="X1"), Field("b", description="Y")])
+    assert result.unread == ("plan.dwg",) and result.needs_review == ["b"]
+    with pytest.warns(UserWarning, match="plan.dwg"):
+        assert reader.extract(document, Field("b", description="Y")) is None
+
+
+def test_evidence_has_a_box_for_each_line_and_is_no_surer_than_its_ocr(reader):
+    boxes = [Box(1, 0.1, 0.1, 0.2, 0.2), Box(1, 0.3, 0.1, 0.4, 0.2), Box(1, 0.1, 0.3, 0.2, 0.4)]
+    words = [WordBox(3 * n, 3 * n + 2, box, 1 - n / 4) for n, box in enumerate(boxes)]
+    document = Document("X1 X2\nX3", [Page(0, 8)], words)
+    [evidence] = reader.read(document, [Field("a", description="(?s)X.*")]).evidence["a"]
+    assert evidence.boxes == (Box(1, 0.1, 0.1, 0.4, 0.2), boxes[2])
+    assert (evidence.page, evidence.confidence) == (1, 0.25)
+
+
+def test_a_request_can_be_given_up_between_passages(reader, monkeypatch):
+    def give_up():
+        raise TimeoutError
+
+    asked, answer = [], reader._trained.model.answer
+    monkeypatch.setattr(
+        reader._trained.model, "answer", lambda q, a: asked.extend(q) or answer(q, a)
+    )
+    request = reader.ask("the " * 20_000, [Field("a", many=True, description="X")])
+    with pytest.raises(TimeoutError):
+        list(reader.read_each([request._replace(pause=give_up)]))
+    assert 0 < sum(len(query.passage.ids) for query in asked) < 3000
