@@ -33,7 +33,7 @@ MAX_PRINTED = 1_000_000  # characters of records as Python prints them, which ar
 _FORMULA = re.compile(r"'*(?!-[0-9]+(\.[0-9]+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _ESCAPED = re.compile(r"'+([\[{]|(TRUE|FALSE)\Z)")
 _TRUTHS = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves them, however they were typed
-_STRING = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_STRING = r"""(?:'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")"""
 _PRINTED_LIST = re.compile(rf"\[\s*(?:{_STRING}[\s,]*)+\]")
 _QUOTE = "[\"'“‘„]"
 _LIST, _RECORDS = re.compile(rf"\[\s*{_QUOTE}"), re.compile(rf"(\[\s*)?\{{\s*{_QUOTE}")
@@ -77,7 +77,7 @@ def is_remark(key: str, columns: Collection[str]) -> bool:
 
 def side(columns: Mapping[str, Any], field: str, name: str) -> Any:
     """What a row has in one of a field's side columns, or None."""
-    cell = columns.get(find_name(side_column(field, name), columns) or "")
+    cell: Any = columns.get(find_name(side_column(field, name), columns) or "")
     return cell.tolist() if hasattr(cell, "tolist") else None if cell == "" else cell
 
 
@@ -123,8 +123,8 @@ def unguarded(cell: str) -> str:
 
 
 def value_cell(value: Value) -> str:
-    """A field's cell, which `cell_value` reads back: empty, the value, or a JSON list."""
-    if isinstance(value, list):
+    """A field's cell, which `cell_value` reads back: empty, the value, or JSON."""
+    if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
     text = (value or "").strip()
     try:

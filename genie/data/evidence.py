@@ -78,7 +78,7 @@ def _evidence(keys: Any) -> Evidence | None:
     def typed(key: str, kind: type) -> Any:
         return keys.get(key) if isinstance(keys.get(key), kind) else None
 
-    value, method, status = keys["value"], keys.get("method"), keys.get("status")
+    value, method, status = keys["value"], typed("method", str), typed("status", str)
     return Evidence(
         None if value is None else str(label_text(value)),
         typed("text", str),
@@ -111,11 +111,11 @@ def aligned(items: Sequence[Item], entries: Sequence[Entry]) -> list[Entry]:
         waiting[key].append(place)
     places = [own.popleft() if (own := waiting[_key(item)]) else None for item in items]
     taken, found = set(places), []
-    for index, (item, place) in enumerate(zip(items, places, strict=True)):
-        entry = _typed_in(item) if place is None else entries[place]
+    for index, (item, match) in enumerate(zip(items, places, strict=True)):
+        entry = _typed_in(item) if match is None else entries[match]
         # A record that was corrected where it stands keeps the evidence of its other cells.
         was = entries[index] if index < len(entries) and index not in taken else None
-        if place is None and isinstance(item, dict) and isinstance(was, dict):
+        if match is None and isinstance(item, dict) and isinstance(was, dict):
             kept = {n: cell for n, cell in was.items() if cell and cell.value == item.get(n, "")}
             entry = _typed_in(item) | kept
         found.append(entry)

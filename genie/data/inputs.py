@@ -39,7 +39,9 @@ class Input:
     def of(
         cls, origin: str, document: Document, id: str | int | None = None, path: Path | None = None
     ) -> Self:
-        return cls(origin, document.text, id, path, path and file_hash(path), source=document)
+        return cls(
+            origin, document.text, id, path, file_hash(path) if path else None, source=document
+        )
 
     @property
     def document(self) -> Document:
@@ -129,8 +131,8 @@ def _from_row(raw: RawRow, text_column: str | None, folder: Path) -> Input:
         if path := parts.file(folder):
             return Input(raw.origin, id=row_id, path=path, sha256=file_hash(path))
         return Input(raw.origin, parts.read(folder).text, row_id)
-    except DataError as error:
-        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {error}")
+    except Exception as error:
+        return Input(raw.origin, id=row_id, error=f"{raw.origin}: {_reason(error, 'this row')}")
 
 
 def _reason(error: Exception, name: str | Path) -> str:

@@ -11,6 +11,7 @@ from genie.rows import Label, RecordLabel
 from genie.schema import MAX_COLUMNS
 
 MAX_DIGITS = 100
+MIXED = "a list holds values or objects, not both. Make each item an object."
 
 
 class Labels(NamedTuple):
@@ -44,10 +45,10 @@ def read_field(value: object) -> Labels:
     items = value if isinstance(value, list | tuple) else [value]
     is_list = items is value
     values = [read_label(item) for item in items if not isinstance(item, Mapping)]
-    objects = [item for item in items if isinstance(item, Mapping)]
+    objects: list[Mapping[Any, Any]] = [item for item in items if isinstance(item, Mapping)]
     if objects and any(label is not None for label in values):
-        raise DataError("a list holds values or objects, not both. Make each item an object.")
-    records = [(_read_record(item), len(item)) for item in objects]
+        raise DataError(MIXED)
+    records = [(_read_record(cells), len(cells)) for cells in objects]
     filled = [record for record, _ in records if any(c is not None for c in record.values())]
     # In a list, null is the place of a number that could not be settled.
     is_open = is_list and not objects and any(item is None for item in items)

@@ -24,7 +24,7 @@ from genie.data.evidence import (
     value_of,
 )
 from genie.data.inputs import Input
-from genie.data.labels import read_label
+from genie.data.labels import MIXED, read_label
 from genie.data.names import find_name
 from genie.data.parts import Parts
 from genie.data.readers.json import read_jsonl
@@ -73,7 +73,7 @@ class ResultRow(Result):
             **{key.name: getattr(result, key.name) for key in dataclasses.fields(Result)},
             id=document.id,
             text=None if document.path or document.error else document.text,
-            path=document.path and _seen_from(folder, document.path),
+            path=_seen_from(folder, document.path) if document.path else None,
             sha256=document.sha256,
             error=document.error,
             schema=_schema(result.fields, schema),
@@ -103,9 +103,9 @@ class ResultRow(Result):
         if self.needs_review is not None:
             keys["needs_review"] = self.needs_review
         schema = {one.name: stated for one in self.schema if (stated := _stated(one))}
-        optional = {"unread": list(self.unread), "checks": self.checks, "schema": schema}
+        optional: dict[str, Any] = {"unread": list(self.unread), "checks": self.checks}
         day = self.reference_date
-        optional |= {"locale": self.locale, "reference_date": day and day.isoformat()}
+        optional |= {"schema": schema, "locale": self.locale, "reference_date": day and str(day)}
         return keys | {key: value for key, value in optional.items() if value}
 
     @classmethod
@@ -124,8 +124,7 @@ class ResultRow(Result):
         )
         fields, evidence = {}, {}
         for name, value in written.items():
-            items = [_item(item) for item in as_list(value) if item != ""]
-            evidence[name] = aligned(items, read_entries(stored.get(name)))
+            evidence[name] = aligned(_items(value), read_entries(stored.get(name)))
             values = list(map(value_of, evidence[name]))
             is_list = isinstance(value, list) or len(values) > 1
             fields[name] = values if is_list else next(iter(values), None)
@@ -162,7 +161,7 @@ class ResultRow(Result):
         stored = (row.extra.get(key) for key in ("evidence", "absent"))
         evidence, absent = (dict(own) if isinstance(own, Mapping) else {} for own in stored)
         for name, labels in {**row.fields, **row.records}.items():
-            items = list(map(_item, labels))
+            items = _items(list(labels))
             fields[name] = items if name in row.lists else next(iter(items), None)
             if sides := side_evidence(name, fields[name], row.extra):
                 evidence[name], absent[name] = sides
@@ -209,12 +208,21 @@ def _seen_from(folder: Path, path: Path) -> str:
         return path.absolute().as_posix()
 
 
-def _item(item: Any) -> Item:
-    def text(value: object) -> str | None:
-        label = read_label(value)
-        return None if label is None else value if isinstance(value, str) else label_text(label)
+def _items(value: Any) -> list[Item]:
+    """A field's stored values as text. Each record gets the keys of all."""
 
-    return each(dict(item) if isinstance(item, Mapping) else item, text)
+    def text(cell: object) -> str | None:
+        label = read_label(cell)
+        return None if label is None else cell if isinstance(cell, str) else label_text(label)
+
+    items = [item for item in as_list(value) if item != ""]
+    records = [item for item in items if isinstance(item, Mapping)]
+    if not records:
+        return list(map(text, items))
+    if len(records) < len(items):
+        raise DataError(MIXED)
+    keys = dict.fromkeys(key for record in records for key in record)
+    return [{key: text(record.get(key)) for key in keys} for record in records]
 
 
 def _schema(fields: Mapping[str, Any], asked: Iterable[Field]) -> tuple[Field, ...]:
@@ -224,8 +232,11 @@ def _schema(fields: Mapping[str, Any], asked: Iterable[Field]) -> tuple[Field, .
     for name, value in fields.items():
         one = known.get(name) or Field(name)
         records = [item for item in as_list(value) if isinstance(item, dict)]
-        if records and not one.fields:
-            one = Field(name, fields=[*map(Field, {key: None for own in records for key in own})])
+        columns = {column.name: column for column in one.fields or ()}
+        keys = dict.fromkeys(key for record in records for key in record)
+        if any(as_list(value)) and keys.keys() != columns.keys():
+            own = [columns.get(key) or Field(key) for key in keys]
+            one = Field(name, description=one.description, fields=own or None)
         is_list = isinstance(value, list)
         schema.append(one if one.many == is_list else replace(one, many=is_list))
     return tuple(schema)

@@ -55,7 +55,7 @@ def _fields_and_checks(content: Any) -> tuple[tuple[Field, ...], tuple[str, ...]
         return as_fields(content), ()
     if not all(isinstance(check, str) for check in checks):
         raise SchemaError('each check is a string, such as "net + tax = total".')
-    fields = {name: keys for name, keys in content.items() if name != "checks"}
+    fields: Any = {name: keys for name, keys in content.items() if name != "checks"}
     if list(fields) == ["fields"] and isinstance(fields["fields"], Mapping | list):
         fields = fields["fields"]
     return as_fields(fields), tuple(checks)

@@ -70,6 +70,15 @@ def test_an_edited_value_loses_its_evidence_and_no_other_does(row):
     assert math.isnan(edited.confidence("total")) and edited.absent == {}
 
 
+def test_the_schema_follows_a_value_that_was_given_another_shape(row):
+    keys = row.to_dict()
+    keys["fields"] = {"items": [{"count": "2"}, {"vat": "1"}], "total": ["1", "2"], "paid": "5"}
+    [edited] = stored(keys)
+    assert edited.fields["items"] == [{"count": "2", "vat": None}, {"count": None, "vat": "1"}]
+    assert edited.schema[0].fields == (COLUMNS[0], Field("vat"))
+    assert (edited.schema[1].many, edited.schema[2].many) == (True, False)
+
+
 def test_a_quote_is_found_again_in_a_text_of_another_order(row):
     text = "total\t36\n1 Pine\n2 Oak 36"
     moved = row.located(Document(text))

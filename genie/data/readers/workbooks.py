@@ -64,9 +64,9 @@ def read_workbook(path: Path, anchors: Sequence[str]) -> Iterator[RawRow]:
     with _loaded(path) as book:
         with _in_users_terms(path):
             sheet, header = _table(book.reader.wb, anchors)
-        text_column = find_name(anchors[0], header.names)
+        text_column = find_name(anchors[0], header.names) or ""
         for raw in _raw_rows(book, sheet, header):
-            text = raw.values.get(text_column or "", "")
+            text = raw.values.get(text_column, "")
             is_text = isinstance(text, str | Unreadable)
             yield raw if is_text else raw._replace(values={**raw.values, text_column: str(text)})
 

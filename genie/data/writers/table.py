@@ -55,7 +55,7 @@ class Layout:
 
     @classmethod
     def of(cls, rows: Iterable[ResultRow]) -> Self:
-        layout, keys, id_kinds = cls(), set(), set()
+        layout, keys, id_kinds = cls(), set[str](), set[bool]()
         for row in rows:
             keys.update(row.heading())
             layout.fields |= {

@@ -102,8 +102,8 @@ def write(rows: Rows, draft: Path) -> None:
     }
     details = [book.sheet(EVIDENCE, [*keys, *_DETAILS])]
     for number, row in enumerate(rows(), 1):
-        owner = {NUMBER: number, "id": row.id}
-        cells = _with_file(row, draft, save=True).heading() | owner | _values(layout, row)
+        owner: Cells = {NUMBER: number, "id": row.id}
+        cells: Cells = _with_file(row, draft, save=True).heading() | owner | _values(layout, row)
         for one in (one for one in layout.records if one.name in row.fields):
             cells[one.name] = cells[one.name]._replace(value=link(one, sheets[one.name].title))
             for entry in row.evidence[one.name]:
