@@ -1,150 +1,196 @@
 """The answers to be scored, one for each gold row, from a model or from predictions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from genie.data import read_predictions
-from genie.data.cells import AMBIGUOUS, side_column
+from genie.data import ResultRow, read_predictions
 from genie.data.names import find_name, listed
-from genie.data.output import quotes_in, result_keys
+from genie.documents import Document
 from genie.errors import DataError, SchemaError
-from genie.metrics.reliability import Rated, probability, rated
+from genie.metrics.matching import labels_of
+from genie.metrics.records import columns_of, has_records
+from genie.metrics.reliability import Answer
 from genie.metrics.systems import join, timed
-from genie.result import Evidence, Result
-from genie.rows import Row, fingerprint, label_text
-from genie.schema import Field
+from genie.result import Result
+from genie.rows import Row, fingerprint
+from genie.schema import Field, FieldSpec
 
 if TYPE_CHECKING:
     from genie.extractor import Extractor
 
 
 @dataclass(frozen=True)
-class Answer:
-    """One document's predicted values, their confidences and quotes, by gold field name."""
-
-    fields: Mapping[str, Rated]
-    evidence: Mapping[str, Sequence[Evidence]]
-
-
-@dataclass(frozen=True)
 class Answers:
     """rows: None for a document with no prediction, or one that failed.
 
-    explain: reads a text again, this time with attention.
+    choices: the fields, each with its column or None, that are known to have fixed options.
+    trained_on: the indexes of the rows that the model was trained on.
+    explain: reads the row at an index again, this time with attention.
     """
 
     rows: Sequence[Answer | None]
     notes: list[str] = field(default_factory=list)
+    choices: Collection[tuple[str, str | None]] = ()
     documents_per_second: float | None = None
-    trained_on_rows: int | None = None
-    explain: Callable[[str], Answer] | None = None
+    trained_on: Collection[int] | None = None
+    explain: Callable[[int], Answer] | None = None
 
 
-def from_model(extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Field]) -> Answers:
-    """Run the model over the gold texts, timing all but its loading."""
-    own = [known.name for known in extractor.fields]
+def from_model(
+    extractor: "Extractor", gold: Sequence[Row], fields: Sequence[Field], **context: Any
+) -> Answers:
+    """Run the model over the gold documents, timing all but its loading. context: `read_many`'s."""
+    own = {known.name: known for known in extractor.fields}
+    # A model that was trained from the default one may still be asked for anything.
+    is_fixed = getattr(extractor, "fixed", bool(own))
     asked = {
-        wanted.name: replace(wanted, name=name)
+        wanted.name: _as_learnt(wanted, own[name]) if name else wanted
         for wanted in fields
-        if (name := find_name(wanted.name, own) if own else wanted.name)
+        if (name := find_name(wanted.name, own)) or not is_fixed
     }
-    unknown = listed(wanted.name for wanted in fields if wanted.name not in asked)
-    if not asked:
-        raise SchemaError(f"the data labels {unknown}, but the model's fields are {listed(own)}.")
-
-    def answer(result: Result) -> Answer:
-        given = {name: sent.name for name, sent in asked.items() if sent.name in result.fields}
-        values = {name: rated(result, own) for name, own in given.items()}
-        return Answer(values, {name: result.evidence[own] for name, own in given.items()})
-
-    # A row is asked only for the fields that it labels, since no other is scored.
+    labelled = list(dict.fromkeys(name for row in gold for name in labels_of(row)))
+    unknown = [name for name in labelled if name not in asked]
+    if unknown == labelled:
+        raise SchemaError(
+            f"the data labels {listed(unknown)}, but the model's fields are {listed(own)}."
+        )
+    if context.get("checks"):
+        asked |= {name: Field(name) for name in own if not find_name(name, asked)}
+    # A row is asked only for the fields that it labels, unless a check may need the others.
     groups: dict[tuple[str, ...], list[int]] = {}
     for index, row in enumerate(gold):
-        groups.setdefault(tuple(name for name in asked if name in row.fields), []).append(index)
-    results: Iterable[tuple[int, Result]] = (
-        pair
-        for names, group in groups.items()
-        for pair in zip(
-            group,
-            extractor.read_many((gold[i].text for i in group), [asked[name] for name in names]),
-            strict=True,
-        )
-    )
-    found, speed = timed(results, len(gold))
-    rows = [answer(result) for _, result in sorted(found, key=lambda pair: pair[0])]
-    seen = sum(fingerprint(row.text) in extractor.trained_on for row in gold)
-    notes = []
+        names = asked if context.get("checks") else asked.keys() & labels_of(row).keys()
+        groups.setdefault(tuple(name for name in asked if name in names), []).append(index)
+    spellings, columns = {sent.name: name for name, sent in asked.items()}, columns_of(gold)
+
+    def results() -> Iterator[tuple[int, Result]]:
+        for names, group in groups.items():
+            documents = (gold[index].source or gold[index].text for index in group)
+            found = extractor.read_many(documents, [asked[name] for name in names], **context)
+            yield from zip(group, found, strict=True)
+
+    def explain(index: int) -> Answer:
+        row = gold[index]
+        sent = [asked[name] for names, group in groups.items() if index in group for name in names]
+        result = extractor.read(row.source or row.text, sent, attention=True, **context)
+        return _respelt(Answer.of(result), spellings, columns)
+
+    found, speed = timed(results(), len(gold))
+    found.sort(key=lambda pair: pair[0])
+    seen = {
+        index for index, row in enumerate(gold) if fingerprint(row.text) in extractor.trained_on
+    }
+    notes = _check_notes([result for _, result in found])
     if seen:
-        notes.append(f"trained on {seen:,} of these {len(gold):,} rows, so its scores run high.")
-    if len(asked) < len(fields):
         notes.append(
-            f"does not know {unknown}, which count as missed. --schema scores fewer fields."
+            f"trained on {len(seen):,} of these {len(gold):,} rows, so its scores run high."
         )
-
-    def explain(text: str) -> Answer:
-        return answer(extractor.read(text, list(asked.values()), attention=True))
-
-    return Answers(rows, notes, speed, seen, explain)
+    if unknown:
+        notes.append(
+            f"does not know {listed(unknown)}, which count as missed. --schema scores fewer fields."
+        )
+    rows = [_respelt(Answer.of(result), spellings, columns) for _, result in found]
+    learnt = [replace(one, name=spellings[name]) for name, one in own.items() if name in spellings]
+    return Answers(rows, notes, _choices([*fields, *learnt]), speed, seen, explain)
 
 
 def from_predictions(
-    data: Any, gold: Sequence[Row], names: Sequence[str], text_column: str | None
+    data: Any, gold: Sequence[Row], fields: Sequence[Field], text_column: str | None
 ) -> Answers:
     """Join a file, rows or `Result`s to the gold rows."""
     if isinstance(data, Iterable) and not isinstance(data, str | PathLike | Mapping):
         is_table = hasattr(data, "iloc") or hasattr(data, "features")
-        data = data if is_table else [result_keys(r) if isinstance(r, Result) else r for r in data]
+        data = data if is_table else list(map(_as_row, data))
+    names, columns = [one.name for one in fields], columns_of(gold)
     predicted = read_predictions(data, names, text_column=text_column, documents=len(gold))
-    given = list(dict.fromkeys(name for row in predicted for name in row.fields))
+    given = list(dict.fromkeys(name for row in predicted for name in labels_of(row)))
     if given and not set(given) & set(names):
         raise DataError(
             f"{predicted[0].origin}: the predictions have the fields {listed(given)}, but the "
             f"data labels {listed(names)}. Use the same names."
         )
     joined, notes = join(gold, predicted)
-    rows = [
-        _answer(row, wanted.text) if row else None for wanted, row in zip(gold, joined, strict=True)
+    rows: list[Answer | None] = []
+    for wanted, row in zip(gold, joined, strict=True):
+        if row is None:
+            rows.append(None)
+            continue
+        _check_shapes(wanted, row, columns)
+        result = ResultRow.from_row(row).located(wanted.source or Document.plain(wanted.text))
+        # A result holds text, and a prediction that is stored as a number is matched as one.
+        answer = Answer(labels_of(row), result.evidence, result.absent)
+        rows.append(_respelt(answer, {name: name for name in answer.fields}, columns))
+    return Answers(rows, notes, _choices(fields))
+
+
+def _as_row(item: Any) -> Any:
+    if isinstance(item, Result):
+        return (item if isinstance(item, ResultRow) else ResultRow(**vars(item))).to_dict()
+    return item
+
+
+def _as_learnt(wanted: Field, learnt: Field) -> Field:
+    """Under the model's own names. A record is asked for with all the cells that it learnt."""
+    if not (wanted.fields and learnt.fields):
+        return replace(wanted, name=learnt.name)
+    given = {one.name: one for one in wanted.fields}
+    columns = [
+        replace(given[name], name=one.name)
+        if (name := find_name(one.name, given))
+        else Field(one.name)
+        for one in learnt.fields
     ]
-    return Answers(rows, notes)
+    return replace(wanted, name=learnt.name, fields=columns)
 
 
-def _answer(row: Row, text: str) -> Answer:
-    evidence, absent = (_by_field(row, key) for key in ("evidence", "absent"))
-    fields = {
-        name: _rated_by_columns(row, name)
-        or Rated(values, _confidences(evidence.get(name)), probability(absent.get(name)))
-        for name, values in row.fields.items()
-    }
-    return Answer(fields, {name: quotes_in(found, text) for name, found in evidence.items()})
+def _respelt(
+    answer: Answer, names: Mapping[str, str], columns: Mapping[str, Sequence[str]]
+) -> Answer:
+    """Under the gold `names`, each record with the cells that are labelled and no others."""
 
+    def cells(name: str, item: Any) -> Any:
+        if not (isinstance(item, Mapping) and columns.get(name)):
+            return item
+        return {column: item.get(find_name(column, item)) for column in columns[name]}
 
-def _rated_by_columns(row: Row, name: str) -> Rated | None:
-    """A table has one confidence a field. For a list that is the lowest, which rates no value."""
-    confidence, status = (
-        find_name(side_column(name, s), row.extra) for s in ("confidence", "status")
+    fields, evidence = (
+        {names[n]: [cells(names[n], one) for one in own] for n, own in part.items() if n in names}
+        for part in (answer.fields, answer.evidence)
     )
-    if confidence is None:
-        return None
-    values, number = row.fields[name], probability(row.extra[confidence])
-    if not values and status and row.extra[status] == AMBIGUOUS:
-        return Rated(values, [(None, number)])
-    return Rated(values, [(label_text(values[0]), number)] if len(values) == 1 else [], number)
+    return Answer(fields, evidence, {names.get(n, n): sure for n, sure in answer.absent.items()})
 
 
-def _by_field(row: Row, key: str) -> dict[str, object]:
-    written = row.extra.get(key)
-    entries = written.items() if isinstance(written, Mapping) else ()
-    return {find_name(str(name), row.fields) or name: entry for name, entry in entries}
+def _check_shapes(gold: Row, predicted: Row, columns: Mapping[str, Sequence[str]]) -> None:
+    for name, values in labels_of(predicted).items():
+        labels = labels_of(gold).get(name)
+        if labels and values and has_records(labels) != has_records(values):
+            shape = "records" if has_records(labels) else "plain values"
+            raise DataError(
+                f'{predicted.origin}: the data labels "{name}" with {shape}, and this row does '
+                "not. Give it the same shape, or leave the field out with --schema."
+            )
+        given = dict.fromkeys(cell for record in predicted.records.get(name, ()) for cell in record)
+        if labels and given and not any(find_name(column, given) for column in columns[name]):
+            raise DataError(
+                f'{predicted.origin}: "{name}" has the cells {listed(given)}, but the data labels '
+                f"{listed(columns[name])}. Use the same names."
+            )
 
 
-def _confidences(entries: object) -> list[tuple[str | None, float]]:
-    return [
-        (
-            None if entry["value"] is None else str(entry["value"]),
-            probability(entry.get("confidence")),
-        )
-        for entry in (entries if isinstance(entries, list) else ())
-        if isinstance(entry, Mapping) and "value" in entry
-    ]
+def _choices(fields: Iterable[Field]) -> set[tuple[str, str | None]]:
+    return {
+        (one.name, part.name if one.fields else None)
+        for one in fields
+        for part in one.fields or [one]
+        if FieldSpec(part).options
+    }
+
+
+def _check_notes(results: Sequence[Result]) -> list[str]:
+    failed = Counter(
+        text for one in results for text, holds in one.checks.items() if holds is False
+    )
+    return [f'"{text}" fails on {n:,} of {len(results):,} rows.' for text, n in failed.items()]

@@ -4,6 +4,7 @@ Documents are the unit of resampling, since the fields of one document fail toge
 `counts` is always (documents, 3): the correct, gold and predicted values in each.
 """
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ RESAMPLES = 2000
 SEED = 12345
 
 Counts = NDArray[np.float64]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -23,20 +25,39 @@ class Difference:
 
     baseline: str
     f1: float
-    interval: tuple[float, float]
+    interval: Interval
     p_value: float
 
 
 def bootstrap(counts: Counts) -> NDArray[np.float64]:
     """The F1 of each resample. Every model draws the same documents, so the draws are paired."""
-    random, size = np.random.default_rng(SEED), len(counts)
-    draws = (
-        np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
-    )
-    return np.array([f1_from(*(times @ counts)) for times in draws])
+    return np.array([f1_from(*(times @ counts)) for times in _draws(len(counts))])
 
 
-def interval(samples: NDArray[np.float64]) -> tuple[float, float]:
+def intervals_of(parts: Sequence[Mapping[int, Sequence[int]]], documents: int) -> list[Interval]:
+    """The interval of each part of the counts, such as a field, given by document.
+
+    A resample that holds none of a rare field's values says nothing of it, and is left out.
+    """
+    from scipy.sparse import dok_array
+
+    table = dok_array((3 * len(parts), documents))
+    for place, part in enumerate(parts):
+        for side, numbers in enumerate(zip(*part.values(), strict=True)):
+            table[3 * place + side, list(part)] = numbers
+    matrix = table.tocsr()
+    totals = np.array([matrix @ times for times in _draws(documents)]).reshape(RESAMPLES, -1, 3)
+    samples = ([f1_from(*one) for one in own.tolist() if any(one)] for own in totals.swapaxes(0, 1))
+    return [interval(np.array(own or [100.0])) for own in samples]
+
+
+def _draws(size: int) -> Iterator[NDArray[np.intp]]:
+    """How often each resample draws each document."""
+    random = np.random.default_rng(SEED)
+    return (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+
+
+def interval(samples: NDArray[np.float64]) -> Interval:
     """The central 95% of the samples."""
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)

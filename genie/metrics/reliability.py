@@ -1,20 +1,22 @@
 """Whether confidences can be acted on: calibration, and how much is covered at a precision.
 
-The unit is an answer: each value returned, and each "absent". `confidence` and `right` have one
-entry an answer. A confidence runs from 0 to 1, or is NaN if none was given; scores run to 100.
+The unit is an answer: each value or cell returned, and each "absent". `confidence` and `right`
+have one entry an answer. A confidence is from 0 to 1, or NaN if none was given; scores run to 100.
 """
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genie.metrics.matching import Match, pair_up, values_of
-from genie.result import Result
+from genie.metrics.matching import Match, Rule, labels_of, pair_up, values_of
+from genie.metrics.records import has_records, pair_records
+from genie.metrics.values import spreadsheet_labels
+from genie.result import Evidence, Result
 from genie.rows import Label, Row, label_text
 
 BINS = 10
@@ -24,18 +26,31 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
-class Rated(NamedTuple):
-    """A field's answer. evidence: each entry's value and confidence; absent: that of no value."""
+class Answer(NamedTuple):
+    """One document's values or records, and what a `Result` has for each field, by gold name."""
 
-    values: Sequence[Label]
-    evidence: Sequence[tuple[str | None, float]] = ()
-    absent: float = math.nan
+    fields: Mapping[str, Sequence[Any]]
+    evidence: Mapping[str, Sequence[Any]]
+    absent: Mapping[str, float]
+
+    @classmethod
+    def of(cls, result: Result) -> "Answer":
+        fields = {name: values_of(value) for name, value in result.fields.items()}
+        return cls(fields, result.evidence, result.absent)
+
+    def entry(self, name: str, place: int | None, column: str) -> Evidence | None:
+        """The evidence of one cell of the record at `place`."""
+        entries = self.evidence.get(name, ())
+        record = entries[place] if place is not None and place < len(entries) else None
+        return record.get(column) if isinstance(record, Mapping) else None
 
 
 class Judged(NamedTuple):
     """One answer to a field of the gold row at index `row`.
 
-    place: its index in the field's evidence; None for "absent", or for a value with no entry.
+    place: its index in the field's evidence, which for a cell is its record's; None for "absent",
+        or for a value with no entry.
+    column: which cell of that record it is.
     """
 
     row: int
@@ -43,6 +58,7 @@ class Judged(NamedTuple):
     place: int | None
     confidence: float
     right: bool
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,51 +97,57 @@ class Curve(NamedTuple):
         return float(self.coverage[self.precision >= precision].max(initial=0))
 
 
-def judge_results(gold: Sequence[Row], results: Sequence[Result], match: Match) -> list[Judged]:
+def judge_results(
+    gold: Sequence[Row], results: Sequence[Result], match: Match, locale: str | None = None
+) -> list[Judged]:
     """Every answer to a field that its row labels, with fields named alike in both."""
-    return [
-        answer
-        for index, (row, result) in enumerate(zip(gold, results, strict=True))
-        for name, labels in row.fields.items()
-        if name in result.fields
-        for answer in judge_field(index, name, labels, rated(result, name), match)
-    ]
+    answers = list(map(Answer.of, results))
+    return judge_answers(spreadsheet_labels(gold, locale), answers, Rule(match, locale))
 
 
-def rated(result: Result, name: str) -> Rated:
-    evidence = [(entry.value, entry.confidence) for entry in result.evidence[name]]
-    return Rated(values_of(result.fields[name]), evidence, result.absent.get(name, math.nan))
-
-
-def judge_field(
-    row: int, name: str, labels: Sequence[Label], answer: Rated, match: Match
-) -> Iterator[Judged]:
+def judge_answers(
+    gold: Sequence[Row], answers: Sequence[Answer | None], rule: Rule
+) -> list[Judged]:
     """A number that was left unsettled is neither a value nor "absent", and so is no answer."""
-    entries: dict[str | None, deque[tuple[int, float]]] = defaultdict(deque)
-    for place, (value, confidence) in enumerate(answer.evidence):
-        entries[value and value.strip()].append((place, confidence))
-    if not answer.values and None not in entries:
-        yield Judged(row, name, None, answer.absent, not labels)
-    right = set(pair_up(labels, answer.values, match).values())
-    for index, label in enumerate(answer.values):
-        own = entries[label_text(label).strip()]
-        entry, stated = own.popleft() if own else (None, math.nan)
-        yield Judged(row, name, entry, stated, index in right)
+    judged = []
+    for index, (row, answer) in enumerate(zip(gold, answers, strict=True)):
+        for name, labels in labels_of(row).items():
+            if answer is None or name not in answer.fields:
+                continue
+            values = answer.fields[name]
+            if not values and not answer.evidence.get(name):
+                sure = answer.absent.get(name, math.nan)
+                judged.append(Judged(index, name, None, sure, not labels))
+            judge = _judge_cells if has_records(labels, values) else _judge_values
+            judged += (Judged(index, name, *own) for own in judge(name, labels, answer, rule))
+    return judged
+
+
+def _judge_values(
+    name: str, labels: Sequence[Label], answer: Answer, rule: Rule
+) -> Iterator[tuple]:
+    entries: dict[str, deque[tuple[int, float]]] = defaultdict(deque)
+    for place, entry in enumerate(answer.evidence.get(name, ())):
+        if isinstance(entry, Evidence) and entry.value:
+            entries[entry.value.strip()].append((place, entry.confidence))
+    right = set(pair_up(labels, answer.fields[name], rule).values())
+    for index, value in enumerate(answer.fields[name]):
+        own = entries[label_text(value).strip()]
+        yield (*(own.popleft() if own else (None, math.nan)), index in right)
+
+
+def _judge_cells(name: str, labels: Sequence[Any], answer: Answer, rule: Rule) -> Iterator[tuple]:
+    for _, place, cells in pair_records(labels, answer.fields[name], rule):
+        for column, cell in cells.items():
+            if cell.predicted is not None:
+                entry = answer.entry(name, place, column)
+                yield place, entry.confidence if entry else math.nan, cell.right, column
 
 
 def arrays(answers: Sequence[Judged]) -> tuple[Floats, Flags]:
     """`confidence` and `right`."""
     confidence = np.array([answer.confidence for answer in answers], dtype=np.float64)
     return confidence, np.array([answer.right for answer in answers], dtype=np.bool_)
-
-
-def probability(written: object) -> float:
-    """A confidence from a file. Another program's score that is not from 0 to 1 is none."""
-    try:
-        number = float(str(written).replace(",", "."))  # a spreadsheet may write 0,95
-    except ValueError:
-        return math.nan
-    return number if 0 <= number <= 1 else math.nan
 
 
 def measure(confidence: Floats, right: Flags) -> Reliability:

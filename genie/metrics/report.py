@@ -139,14 +139,12 @@ def _heat_maps(gold: Sequence[Row], answers: Answers) -> Iterator[HeatMap]:
     if answers.explain is None:
         return
     answered = [
-        row
-        for row, answer in zip(gold, answers.rows, strict=True)
-        if answer and any(given.values for given in answer.fields.values())
+        at for at, answer in enumerate(answers.rows) if answer and any(answer.fields.values())
     ]
-    for row in answered[:MAP_DOCUMENTS]:
-        evidence = answers.explain(row.text).evidence
+    for index in answered[:MAP_DOCUMENTS]:
+        row, evidence = gold[index], answers.explain(index).evidence
         firsts = [(name, found[0]) for name, found in evidence.items() if found]
-        drawn = [(name, entry) for name, entry in firsts if entry.attention]
+        drawn = [(name, entry) for name, entry in firsts if getattr(entry, "attention", ())]
         if not drawn:  # a tagger has no attention to give
             return
         for name, entry in drawn[:MAPS_A_DOCUMENT]:

@@ -1,10 +1,12 @@
 """What an evaluation of fields returns. Every score runs from 0 to 100."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from genie.metrics.comparison import (
+    NONE,
     SPEED,
     Comparison,
     Measure,
@@ -13,8 +15,9 @@ from genie.metrics.comparison import (
     figure,
     main_score,
     reliability_measures,
+    span,
 )
-from genie.metrics.intervals import Difference
+from genie.metrics.intervals import Difference, Interval
 from genie.metrics.matching import RULES, Match
 from genie.metrics.reliability import Reliability
 
@@ -33,23 +36,34 @@ class Score:
 
 @dataclass(frozen=True)
 class FieldScore(Score):
-    """exact_match: the share of labelled fields whose whole answer is right.
+    """f1_interval: a 95% bootstrap interval.
 
+    exact_match: the share of labelled fields whose whole answer is right.
     absent_accuracy: the same among those labelled absent; None where there are none.
     errors: how many errors there are of each kind.
     """
 
+    f1_interval: Interval
     exact_match: float
     absent_accuracy: float | None
     errors: dict[str, int]
 
 
 @dataclass(frozen=True)
+class RecordScore(FieldScore):
+    """A record field's scores, which count cells. records: those that count whole records."""
+
+    records: Score
+    columns: dict[str, FieldScore]
+
+
+@dataclass(frozen=True)
 class ModelScore(Reliability, FieldScore):
     """One model's scores over all the fields, or those of one set of predictions.
 
-    f1_interval: a 95% bootstrap interval.
     document_match: the share of documents with every labelled field right.
+    records: counts the whole records of all fields; None where no field has records.
+    matched_by_value: the labels of a CSV that are right by value, though not as written.
     in_text, rewritten: for gold values that stand in the text, and for those that do not.
     unanswered_rows: rows with a failed prediction or none.
     trained_on_rows, documents_per_second: None for predictions.
@@ -57,7 +71,6 @@ class ModelScore(Reliability, FieldScore):
     """
 
     name: str
-    f1_interval: tuple[float, float]
     f1_strict: float
     f1_loose: float
     f1_upper: float
@@ -65,13 +78,24 @@ class ModelScore(Reliability, FieldScore):
     chrf: float | None
     bleu: float | None
     fields: dict[str, FieldScore]
+    records: Score | None
     in_text: Score
     rewritten: Score
+    matched_by_value: int
     unanswered_rows: int
     trained_on_rows: int | None
     documents_per_second: float | None
     signatures: dict[str, str]
     difference: Difference | None = None
+
+    def parts(self) -> dict[tuple[str, str | None], FieldScore]:
+        """Each field's scores, and after a record field's those of its columns."""
+        parts: dict[tuple[str, str | None], FieldScore] = {}
+        for name, score in self.fields.items():
+            parts[name, None] = score
+            if isinstance(score, RecordScore):
+                parts |= {(name, column): own for column, own in score.columns.items()}
+        return parts
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,6 +134,7 @@ class Evaluation(Comparison[ModelScore]):
         return [
             *main_score(f"F1, {self.match}", lambda m: m.f1, lambda m: m.f1_interval),
             *(Measure(f"F1, {rule}", partial(_f1_under, rule)) for rule in others),
+            Measure("F1, whole records", lambda m: m.records and f1_figure(m.records)),
             Measure("Precision", lambda m: figure(m.precision)),
             Measure("Recall", lambda m: figure(m.recall)),
             Measure(f"Recall, in the text ({first.in_text.gold:,})", lambda m: _recall(m.in_text)),
@@ -131,14 +156,31 @@ class Evaluation(Comparison[ModelScore]):
         for kind in first.errors:
             counts = (f"{model.errors[kind]:,}" for model in self.models)
             overall.rows.append([f"Errors: {kind.replace('_', ' ')}", *counts])
-        if len(self.models) == 1:
-            header = ["field", "gold", "precision", "recall", "F1", "exact", "absent"]
-            return [overall, Table(header, [[n, *_figures(s)] for n, s in first.fields.items()])]
+        lines = [_lines(model) for model in self.models]
+        if len(lines) == 1:
+            header = [
+                "field",
+                "gold",
+                "precision",
+                "recall",
+                "F1",
+                "95% interval",
+                "exact",
+                "absent",
+            ]
+            return [overall, Table(header, [[title, *_figures(own)] for title, own in lines[0]])]
         rows = [
-            [name, f"{score.gold:,}", *(f1_figure(model.fields[name]) for model in self.models)]
-            for name, score in first.fields.items()
+            [line[0][0], f"{line[0][1].gold:,}", *(f1_figure(score) for _, score in line)]
+            for line in zip(*lines, strict=True)
         ]
         return [overall, Table(["F1 by field", "gold", *overall.header[1:]], rows)]
+
+
+def _lines(model: ModelScore) -> Iterator[tuple[str, Score]]:
+    for (name, column), score in model.parts().items():
+        yield name if column is None else f"{name}.{column}", score
+        if isinstance(score, RecordScore):
+            yield f"{name}, whole records", score.records
 
 
 def f1_figure(score: Score) -> str:
@@ -150,10 +192,13 @@ def _recall(score: Score) -> str:
     return figure(score.recall if score.gold else None)
 
 
-def _figures(score: FieldScore) -> list[str]:
+def _figures(score: Score) -> list[str]:
     precision = figure(score.precision if score.predicted else None)
-    shares = map(figure, (score.exact_match, score.absent_accuracy))
-    return [f"{score.gold:,}", precision, _recall(score), f1_figure(score), *shares]
+    figures = [f"{score.gold:,}", precision, _recall(score), f1_figure(score)]
+    if not isinstance(score, FieldScore):
+        return [*figures, NONE, NONE, NONE]
+    interval = span(score.f1_interval) if score.gold or score.predicted else NONE
+    return [*figures, interval, figure(score.exact_match), figure(score.absent_accuracy)]
 
 
 def _f1_under(rule: str, model: ModelScore) -> str:

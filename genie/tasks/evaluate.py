@@ -3,6 +3,7 @@
 import datetime
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from genie.architectures import SUMMARISERS, Dtype
 from genie.data import Data
 from genie.errors import OptionError
-from genie.metrics.evaluation import evaluate_fields
+from genie.metrics.evaluation import FieldOptions, evaluate_fields
 from genie.metrics.matching import Match
 from genie.metrics.scores import Evaluation
 from genie.metrics.systems import Named, given, named_models, named_predictions, rereadable
@@ -28,6 +29,9 @@ def evaluate(
     predictions: Any = None,
     match: Match | None = None,
     schema: os.PathLike[str] | FieldsLike | None = None,
+    checks: Iterable[str] | None = None,
+    precision: float | None = None,
+    partly_labelled: bool = False,
     locale: str | None = None,
     reference_date: str | datetime.date | None = None,
     text_column: str | None = None,
@@ -46,16 +50,30 @@ def evaluate(
         either, the default model.
     predictions: a file, rows, or the results of `read_many`, `summarize_many` or `verify_many`.
         Each of the two may also be a list of those, or a dict that names them.
-    match: "strict", "loose" to ignore case and spaces, or "upper" to score as GEval does.
-        By default "upper" for data in the Kleister format, and otherwise "strict".
+    match: "strict"; "loose" to ignore case and spaces; "value" to also match dates and amounts by
+        value, as `locale` writes them; or "upper" to score as GEval does. By default "upper" for
+        data in the Kleister format, and otherwise "strict".
     schema: the fields to score, and how to ask for them. By default, all that are labelled.
+    checks: what must hold between the fields that a model gives, besides the schema's own.
+    precision: from 0 to 1. Find the `min_confidence` from which these rows prove it.
+    partly_labelled: in a long table, a field with no row is not labelled, rather than absent.
     report: an HTML file to write.
     sentences, tokens: the longest summary that a summariser may write.
     """
     data, sets = rereadable(data), named_predictions(predictions)
     models = named_models(model) if model is not None or not sets else []
-    loading = {"locale": locale, "reference_date": reference_date, "dtype": dtype}
-    for_fields = given({"match": match, "schema": schema, "report": report} | loading)
+    options = FieldOptions(
+        match,
+        schema,
+        report,
+        locale,
+        reference_date,
+        dtype,
+        checks,
+        precision,
+        partly_labelled or None,
+    )
+    for_fields = given(vars(options))
     length = {"sentences": sentences, "tokens": tokens}
     if _scores_pairs(data, models, text_column):
         if unused := for_fields + given(length | {"text_column": text_column}):
@@ -69,8 +87,7 @@ def evaluate(
         )
     if for_summaries := given(length):
         raise OptionError(f"{for_summaries[0]} is for summarisers, not for fields. Leave it out.")
-    options = loading | {"device": device}
-    return evaluate_fields(data, models, sets, match, schema, text_column, report, options)
+    return evaluate_fields(data, models, sets, options, text_column, device)
 
 
 def _scores_pairs(data: Data, models: Named, text_column: str | None) -> bool:

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+from collections import Counter
 from decimal import Decimal
 from types import SimpleNamespace
 
@@ -40,7 +41,7 @@ def test_scores():
     assert model.document_match == pytest.approx(100 / 3)
     assert result.fields["sum"].f1 == 50
     assert (model.in_text.gold, model.in_text.recall, model.rewritten.recall) == (4, 50, 100)
-    assert model.errors == {"missed": 1, "invented": 2, "wrong_span": 0, "wrong_form": 1}
+    assert +Counter(model.errors) == {"missed": 1, "invented": 2, "wrong_form": 1}
     assert result["f1"] == result.f1
     assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
 
@@ -89,6 +90,7 @@ def test_f1_score_agrees_with_evaluate():
         ("1234.50", "1,234.50", "wrong_form"),
         ("Warszawa", "Warszawie", "wrong_form"),
         ("Warszawa", "Dorna AG", "wrong_span"),
+        ("high", "low", "wrong_choice"),
     ],
 )
 def test_kinds_of_error(gold, predicted, kind):
@@ -102,6 +104,9 @@ def test_kinds_of_error(gold, predicted, kind):
     [
         ("w Londynie", "Londyn", False),
         ("two in 2026", "2", False),
+        ("tip 12.50", "50", False),
+        ("tip 12.50", "12", False),
+        ("paid 50.", "50", True),
         ("RM9.00", "9.00", True),
         ("RM9.00", 9, True),
         ("Dorna\nAG", "Dorna AG", True),
@@ -195,7 +200,34 @@ def test_fields_that_a_model_lacks_count_as_missed():
 def test_options_that_cannot_be_used():
     with pytest.raises(OptionError, match="match must be"):
         genie.evaluate(GOLD, predictions=GOLD, match="fuzzy")
-    with pytest.raises(OptionError, match="locale cannot change a loaded model"):
-        genie.evaluate(GOLD, model_knowing(), locale="de_DE")
+    with pytest.raises(OptionError, match="dtype cannot change a loaded model"):
+        genie.evaluate(GOLD, model_knowing(), dtype="float32")
+    with pytest.raises(OptionError, match="checks guide a model"):
+        genie.evaluate(GOLD, predictions=GOLD, checks=["sum > 0"])
     with pytest.raises(DataError, match="no row has labels"):
         genie.evaluate([{"text": "t"}], predictions=GOLD)
+
+
+def test_a_wrong_choice_is_no_wrong_span():
+    text, schema = "not urgent, as tide is low", {"x": {"choices": ["urgent", "not urgent", "low"]}}
+    for answer in ("not urgent", "low"):
+        assert one(text, "urgent", answer, schema=schema).model.errors["wrong_choice"] == 1
+    chosen = {"fields": {"x": "low"}, "evidence": {"x": [{"value": "low", "method": "chosen"}]}}
+    errors = genie.evaluate([{"text": text, "x": "urgent"}], predictions=[chosen]).model.errors
+    assert +Counter(errors) == {"wrong_choice": 1}
+
+
+def test_bleu_does_not_hang_on_the_few_long_values():
+    gold = [{"text": "t", "x": str(n)} for n in range(49)] + [{"text": "t", "x": "a b c d e"}]
+    short, long = [{"x": "?"}, *gold[1:]], [*gold[:-1], {"x": "a b ? d e"}]
+    models = genie.evaluate(gold, predictions=[short, long]).models
+    assert [model.f1 for model in models] == [98, 98]
+    assert [model.bleu for model in models] == pytest.approx([98, 98.6], abs=0.1)
+
+
+def test_each_field_has_an_interval_of_its_own():
+    gold = [{"text": "t", "fields": {"x": str(n), "rare": None if n else "1"}} for n in range(100)]
+    answers = [{"x": "?" if n < 20 else str(n), "rare": None} for n in range(100)]
+    fields = genie.evaluate(gold, predictions=answers).fields
+    assert fields["x"].f1_interval == pytest.approx((72.2, 87.8), abs=1.5)
+    assert fields["rare"].f1_interval == (0, 0)

@@ -10,8 +10,7 @@ import pytest
 import genie
 from genie import Evidence, Result
 from genie.cli import main
-from genie.data import read_rows
-from genie.data.output import result_keys
+from genie.data import ResultRow, read_rows
 from genie.metrics.reliability import Judged, bins, calibration_error, curve, judge_results
 
 GOLD = [
@@ -19,6 +18,10 @@ GOLD = [
     {"text": "Cy owes nothing", "fields": {"who": ["Cy"], "sum": None}},
     {"text": "Di owes 1.234", "fields": {"sum": "1234"}},
 ]
+
+
+def result_keys(result):
+    return ResultRow(**vars(result)).to_dict()
 
 
 def found(*entries):

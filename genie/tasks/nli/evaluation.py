@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genie.data import Data
+from genie.data.evidence import probability
 from genie.errors import OptionError
 from genie.metrics.comparison import (
     Comparison,
@@ -20,7 +21,7 @@ from genie.metrics.comparison import (
     reliability_measures,
 )
 from genie.metrics.intervals import Counts, Difference, bootstrap, difference, interval
-from genie.metrics.reliability import Reliability, measure, probability
+from genie.metrics.reliability import Reliability, measure
 from genie.metrics.systems import Named, distinct, join, loaded, timed
 from genie.rows import Label, Row
 from genie.tasks.nli.judgement import RELATIONS
