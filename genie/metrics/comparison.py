@@ -23,10 +23,14 @@ class Table(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """A row of a table. cell: gives a system's figure, or anything false if it has none."""
+    """A row of a table. cell: gives a system's figure, or anything false if it has none.
+
+    meaning: a line for the report.
+    """
 
     title: str
     cell: Callable[[Any], object]
+    meaning: str = ""
 
     def cells(self, systems: Sequence[object]) -> list[str]:
         """None at all where no system has a figure."""
@@ -34,7 +38,11 @@ class Measure(NamedTuple):
         return [] if set(cells) == {NONE} else cells
 
 
-SPEED = Measure("Documents a second", lambda m: (s := m.documents_per_second) and f"{s:,.2f}")
+SPEED = Measure(
+    "Documents a second",
+    lambda m: (s := m.documents_per_second) and f"{s:,.2f}",
+    "One pass over the rows, without loading the model.",
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,7 @@ def main_score(
     score: Callable[[Any], float],
     interval: Callable[[Any], tuple[float, float]],
     gap: Callable[[Any], Difference | None] = attrgetter("difference"),
+    meaning: str = "",
 ) -> list[Measure]:
     """A score, its interval, and how it compares with the first system's."""
 
@@ -117,11 +126,23 @@ def main_score(
         return None if not own else "< 0.001" if own.p_value < 0.001 else f"{own.p_value:.3f}"
 
     return [
-        Measure(title, lambda m: figure(score(m))),
-        Measure("95% interval", lambda m: span(interval(m))),
-        Measure(f"{name} against the first", lambda m: (own := gap(m)) and f"{own.f1:+.1f}"),
-        Measure("95% interval, paired", lambda m: (own := gap(m)) and span(own.interval, "+")),
-        Measure("p, paired test", p_value),
+        Measure(title, lambda m: figure(score(m)), meaning),
+        Measure(
+            "95% interval",
+            lambda m: span(interval(m)),
+            "How far the score could move on other documents like these.",
+        ),
+        Measure(
+            f"{name} against the first",
+            lambda m: (own := gap(m)) and f"{own.f1:+.1f}",
+            "The gap to the first model.",
+        ),
+        Measure(
+            "95% interval, paired",
+            lambda m: (own := gap(m)) and span(own.interval, "+"),
+            "How far that gap could move.",
+        ),
+        Measure("p, paired test", p_value, "How often chance alone would give so wide a gap."),
     ]
 
 
@@ -130,8 +151,19 @@ def reliability_measures() -> list[Measure]:
         return figure(system.coverage[str(precision)] if system.coverage else None)
 
     return [
-        Measure("Calibration error", lambda m: figure(m.ece)),
-        *(Measure(f"Coverage at {p}% precision", partial(coverage, p)) for p in PRECISIONS),
+        Measure(
+            "Calibration error",
+            lambda m: figure(m.ece),
+            "The mean gap between confidence and the share right. 0 is best.",
+        ),
+        *(
+            Measure(
+                f"Coverage at {p}% precision",
+                partial(coverage, p),
+                f"The most answers that a threshold accepts with {p}% of them right.",
+            )
+            for p in PRECISIONS
+        ),
     ]
 
 

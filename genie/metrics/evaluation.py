@@ -4,6 +4,7 @@ import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,9 @@ class FieldOptions:
 
     def __post_init__(self) -> None:
         Conventions(self.locale, self.reference_date)
+        wanted = self.precision
+        if wanted is not None and not (isinstance(wanted, Real) and 0 <= wanted <= 1):
+            raise OptionError(f"precision is a number from 0 to 1, such as 0.98; got {wanted!r}.")
         if self.report is not None:
             check_report(Path(self.report))
 
@@ -110,6 +114,8 @@ def _notes(gold: Sequence[Row], scored: Scored) -> Iterator[str]:
             f"{score.unrated_answers:,} of {score.answers:,} answers have no confidence from 0 to "
             "1, so no threshold accepts them."
         )
+    if score.threshold:
+        yield str(score.threshold)
     if score.matched_by_value:
         yield (
             "labels that a spreadsheet may have rewritten (9 for 9.00, 5/25/2026), and that were "

@@ -7,12 +7,13 @@ have one entry an answer. A confidence is from 0 to 1, or NaN if none was given;
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genie.confidence.calibration import Calibration, lower_bound, tally
 from genie.metrics.matching import Match, Rule, labels_of, pair_up, values_of
 from genie.metrics.records import has_records, pair_records
 from genie.metrics.values import spreadsheet_labels
@@ -85,6 +86,42 @@ class Reliability:
     reliability: list[Bin]
 
 
+@dataclass(frozen=True)
+class Threshold:
+    """What labelled rows prove of a wanted `precision`. Like it, `min_confidence` is from 0 to 1.
+
+    rows: those that count, which the model was not trained on.
+    min_confidence: the least that proves it, or None. coverage: the share of answers it accepts.
+    provable: the highest precision, from 0 to 1, that the rows prove at any threshold.
+    more_rows: how many more would prove it, if they went as well; None if it is proved, or if no
+        number would.
+    """
+
+    precision: float
+    rows: int
+    min_confidence: float | None = None
+    coverage: float | None = None
+    provable: float = 0.0
+    more_rows: int | None = None
+
+    def __str__(self) -> str:
+        wanted = f"a precision of {self.precision:g}"
+        if self.min_confidence is not None:
+            return (
+                f"these rows prove {wanted} with --min-confidence {self.min_confidence:g}, which "
+                f"accepts {self.coverage:.1f}% of the answers."
+            )
+        if not self.rows:
+            return f"{wanted} needs rows that the model was not trained on, with confidences."
+        remedy = "More rows would not help. Improve the model"
+        if self.more_rows:
+            remedy = f"About {self.more_rows:,} more would do, if they went as well. Label them"
+        return (
+            f"{wanted} is not proved: these {self.rows:,} rows prove at most {self.provable:g}. "
+            f"{remedy}, or ask for less."
+        )
+
+
 class Curve(NamedTuple):
     """What is accepted at each distinct confidence and above, the highest first."""
 
@@ -148,6 +185,30 @@ def arrays(answers: Sequence[Judged]) -> tuple[Floats, Flags]:
     """`confidence` and `right`."""
     confidence = np.array([answer.confidence for answer in answers], dtype=np.float64)
     return confidence, np.array([answer.right for answer in answers], dtype=np.bool_)
+
+
+def prove(precision: float, answers: Sequence[Judged]) -> Threshold:
+    """The least confidence from which answers like these reach the precision, by 95% certainty."""
+    rated = [answer for answer in answers if not math.isnan(answer.confidence)]
+    rows = len({answer.row for answer in rated})
+    if not rated:
+        return Threshold(precision, rows)
+    # Rounded down to `tally`'s steps, so that each counts just what its threshold accepts.
+    confidences = [math.floor(round(1000 * answer.confidence, 6)) / 1000 for answer in rated]
+    tallies = tally(confidences, [answer.right for answer in rated])
+    _, accepted, right = np.array(tallies).T
+    best = float(lower_bound(right, accepted).max())
+    found = Threshold(precision, rows, provable=math.floor(1000 * best) / 1000)
+    if best < precision:
+        enough = (
+            t
+            for t in np.geomspace(1.05, 100, 60)
+            if lower_bound(right * t, accepted * t).max() >= precision
+        )
+        return replace(found, more_rows=next((math.ceil(rows * (t - 1)) for t in enough), None))
+    least = Calibration({}, rows, tallies).threshold(precision)
+    coverage = 100 * sum(one >= least for one in confidences) / len(answers)
+    return replace(found, min_confidence=least, coverage=coverage)
 
 
 def measure(confidence: Floats, right: Flags) -> Reliability:

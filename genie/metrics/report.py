@@ -1,41 +1,51 @@
 """An evaluation as one HTML page that needs no scripts and no network."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
-from itertools import chain, groupby, zip_longest
+from itertools import groupby
+from operator import getitem
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from genie.data.output import check_writable
 from genie.errors import DataError
+from genie.files import atomic
 from genie.metrics.answers import Answers
-from genie.metrics.excerpts import Mark, Piece, excerpt
+from genie.metrics.excerpts import Mark, Piece, differing, excerpt, heat_map
 from genie.metrics.intervals import RESAMPLES
 from genie.metrics.reliability import PRECISIONS, Curve
-from genie.metrics.scores import Evaluation, f1_figure
-from genie.metrics.totals import Scored
+from genie.metrics.scores import Evaluation, f1_figure, figures
+from genie.metrics.totals import JudgedRecord, Outcome, Scored
 from genie.metrics.verdicts import ERROR_KINDS, Verdict
 from genie.result import Evidence
 from genie.rows import Row
 
-MAX_DOCUMENTS = 20  # with errors, for each model
-MAX_ERRORS = 12  # for each document
+EXCERPTS = 20  # for each field and model; later errors are listed without their text
+WHOLE_TABLE = 30  # records; in a longer table, the right ones are only counted
 MAP_DOCUMENTS = 3
 MAPS_A_DOCUMENT = 4
 CURVE_POINTS = 400
 _SIGNATURE = b'<meta name="generator" content="Genie">'
 
 
-class Sample(NamedTuple):
-    """A document with errors. `more` counts those not listed."""
+class Error(NamedTuple):
+    """A wrong value. title: its document's. pieces: the text around it, if that is shown."""
 
     title: str
-    errors: list[tuple[str, Verdict]]
-    more: int
+    verdict: Verdict
     pieces: list[Piece]
+
+
+class Tables(NamedTuple):
+    """A document's gold and predicted records. A number among the lines counts right records."""
+
+    title: str
+    columns: list[str]
+    lines: list[JudgedRecord | int]
 
 
 class HeatMap(NamedTuple):
@@ -48,8 +58,8 @@ class HeatMap(NamedTuple):
 class Section(NamedTuple):
     """What the page shows of one model besides its scores. curve: (coverage, precision) points."""
 
-    samples: list[Sample]
-    documents_with_errors: int
+    errors: dict[str, list[Error]]
+    tables: dict[str, list[Tables]]
     maps: list[HeatMap]
     curve: list[tuple[float, float]]
 
@@ -68,20 +78,22 @@ def check_report(path: Path) -> None:
 
 def section(gold: Sequence[Row], scored: Scored, answers: Answers) -> Section:
     """A model's errors and attention, gathered while it is still loaded."""
-    errors = {
-        row: found
-        for row, group in groupby(scored.outcomes, key=lambda outcome: outcome.row)
-        if (found := [(o.field, v) for o in group for v in o.verdicts if v.kind != "correct"])
+    errors: dict[str, list[Error]] = {name: [] for name in scored.score.fields}
+    records: dict[str, list[Outcome]] = {}
+    for outcome in scored.outcomes:
+        row, listed = gold[outcome.row], errors[outcome.field]
+        if outcome.records:
+            records.setdefault(outcome.field, []).append(outcome)
+            continue
+        for verdict in outcome.verdicts:
+            if verdict.kind != "correct":
+                pieces = _excerpt(row.text, verdict) if len(listed) < EXCERPTS else []
+                listed.append(Error(_title(row), verdict, pieces))
+    tables = {
+        name: [_tables(gold[one.row], one) for one in [o for o in own if not o.exact] or own[:1]]
+        for name, own in records.items()
     }
-    # Each field and kind of error takes a turn, so that a common one does not hide the rest.
-    by_sort: dict[tuple[str, str], list[int]] = {}
-    for row, found in errors.items():
-        for field, verdict in found:
-            by_sort.setdefault((field, verdict.kind), []).append(row)
-    turns = chain.from_iterable(zip_longest(*sorted(by_sort.values(), key=len, reverse=True)))
-    shown = list(dict.fromkeys(row for row in turns if row is not None))[:MAX_DOCUMENTS]
-    samples = [_sample(gold[row], errors[row]) for row in sorted(shown)]
-    return Section(samples, len(errors), list(_heat_maps(gold, answers)), _points(scored.curve))
+    return Section(errors, tables, list(_heat_maps(gold, answers)), _points(scored.curve))
 
 
 def write_report(path: Path, title: str, evaluation: Evaluation, sections: list[Section]) -> None:
@@ -90,21 +102,37 @@ def write_report(path: Path, title: str, evaluation: Evaluation, sections: list[
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["f1"] = f1_figure
+    environment.filters |= {
+        "f1": f1_figure,
+        "figures": figures,
+        "differing": differing,
+        "parts": _parts,
+        "item": getitem,
+    }
     page = environment.from_string((folder / "report.html").read_text("utf-8")).render(
         title=title,
         css=(folder / "report.css").read_text("utf-8"),
-        heading=evaluation.heading,
-        summary={m.title: c for m in evaluation.measures() if (c := m.cells(evaluation.models))},
         evaluation=evaluation,
         sections=sections,
         kinds=ERROR_KINDS,
         resamples=RESAMPLES,
+        excerpts=EXCERPTS,
         precisions=PRECISIONS,
         floor=_floor(sections),
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(page.encode(errors="backslashreplace"))
+    try:
+        with atomic(path) as draft:
+            draft.write_bytes(page.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise DataError(
+            f"{path}: the report cannot be written ({error.strerror}), and any earlier one is "
+            "kept. Make room, or choose another place."
+        ) from error
+
+
+def _parts(name: str) -> list[str]:
+    """Where a line may break in a name that is too long for a phone: not within a word."""
+    return re.split(r"(?<=[_./])|(?<=[a-z])(?=[A-Z])", name) if len(name) > 24 else [name]
 
 
 def _points(curve: Curve) -> list[tuple[float, float]]:
@@ -123,16 +151,20 @@ def _title(row: Row) -> str:
     return row.id or Path(row.origin).name
 
 
-def _sample(row: Row, errors: list[tuple[str, Verdict]]) -> Sample:
-    listed = errors[:MAX_ERRORS]
-    marks = [
-        Mark(*span, style, f"{field}: {style}")
-        for field, verdict in listed
-        for span, style in ((verdict.gold_span, "gold"), (verdict.span, "predicted"))
-        if span
-    ]
-    pieces = excerpt(row.text, marks, [(mark.start, mark.end) for mark in marks])
-    return Sample(_title(row), listed, len(errors) - len(listed), pieces)
+def _excerpt(text: str, verdict: Verdict) -> list[Piece]:
+    spans = {"gold": verdict.gold_span, "predicted": verdict.span}
+    marks = [Mark(*span, style, style) for style, span in spans.items() if span]
+    return excerpt(text, marks, [(mark.start, mark.end) for mark in marks])
+
+
+def _tables(row: Row, outcome: Outcome) -> Tables:
+    lines: list[JudgedRecord | int] = []
+    for right, group in groupby(outcome.records, key=lambda record: record.right):
+        run = list(group)
+        is_counted = right and len(run) > 1 and len(outcome.records) > WHOLE_TABLE
+        lines += [len(run)] if is_counted else run
+    columns = dict.fromkeys(name for record in outcome.records for name in record.cells)
+    return Tables(_title(row), list(columns), lines)
 
 
 def _heat_maps(gold: Sequence[Row], answers: Answers) -> Iterator[HeatMap]:
@@ -142,26 +174,22 @@ def _heat_maps(gold: Sequence[Row], answers: Answers) -> Iterator[HeatMap]:
         at for at, answer in enumerate(answers.rows) if answer and any(answer.fields.values())
     ]
     for index in answered[:MAP_DOCUMENTS]:
-        row, evidence = gold[index], answers.explain(index).evidence
-        firsts = [(name, found[0]) for name, found in evidence.items() if found]
-        drawn = [(name, entry) for name, entry in firsts if getattr(entry, "attention", ())]
+        row, drawn = gold[index], list(_attended(answers.explain(index).evidence))
         if not drawn:  # a tagger has no attention to give
             return
         for name, entry in drawn[:MAPS_A_DOCUMENT]:
-            yield HeatMap(_title(row), name, entry.value, _heat(row.text, entry))
+            yield HeatMap(_title(row), name, entry.value, heat_map(row.text, entry))
 
 
-def _heat(text: str, entry: Evidence) -> list[Piece]:
-    strongest = sorted(entry.attention, key=lambda word: -word.weight)
-    peak = strongest[0].weight or 1.0
-    # The square root keeps the second and third words visible beside a sharp peak.
-    marks = [
-        Mark(start, end, "heat", f"{weight:.1%}", (weight / peak) ** 0.5)
-        for start, end, weight in strongest
-        if weight >= peak / 200
-    ]
-    around = [(word.start, word.end) for word in strongest[:3] if word.weight >= peak / 4]
-    if entry.start is not None and entry.end is not None:
-        marks.append(Mark(entry.start, entry.end, "quote"))
-        around.append((entry.start, entry.end))
-    return excerpt(text, marks, around)
+def _attended(evidence: Mapping[str, Sequence[Any]]) -> Iterator[tuple[str, Evidence]]:
+    """Each field's first value, or the cells of its first record, where they have attention."""
+    for name, entries in evidence.items():
+        for first in entries[:1]:
+            cells = (
+                {f"{name}.{c}": e for c, e in first.items()}
+                if isinstance(first, dict)
+                else {name: first}
+            )
+            yield from (
+                (title, entry) for title, entry in cells.items() if entry and entry.attention
+            )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from genie.metrics.comparison import (
@@ -19,7 +19,7 @@ from genie.metrics.comparison import (
 )
 from genie.metrics.intervals import Difference, Interval
 from genie.metrics.matching import RULES, Match
-from genie.metrics.reliability import Reliability
+from genie.metrics.reliability import Reliability, Threshold
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class ModelScore(Reliability, FieldScore):
     document_match: the share of documents with every labelled field right.
     records: counts the whole records of all fields; None where no field has records.
     matched_by_value: the labels of a CSV that are right by value, though not as written.
+    threshold: None unless a precision was asked for.
     in_text, rewritten: for gold values that stand in the text, and for those that do not.
     unanswered_rows: rows with a failed prediction or none.
     trained_on_rows, documents_per_second: None for predictions.
@@ -82,6 +83,7 @@ class ModelScore(Reliability, FieldScore):
     in_text: Score
     rewritten: Score
     matched_by_value: int
+    threshold: Threshold | None
     unanswered_rows: int
     trained_on_rows: int | None
     documents_per_second: float | None
@@ -119,6 +121,11 @@ class Evaluation(Comparison[ModelScore]):
         return self.model.fields
 
     @property
+    def min_confidence(self) -> float | None:
+        """The threshold for the precision that was asked for; None unless the rows prove one."""
+        return self.model.threshold.min_confidence if self.model.threshold else None
+
+    @property
     def heading(self) -> str:
         return (
             f"{counted(self.rows, 'row')}, {counted(self.models[0].gold, 'gold value')}. "
@@ -130,25 +137,48 @@ class Evaluation(Comparison[ModelScore]):
 
     def measures(self) -> list[Measure]:
         first = self.models[0]
-        others = [rule for rule in ("strict", "loose") if rule != self.match]
+        balance = "Precision and recall in one figure: their harmonic mean."
         return [
-            *main_score(f"F1, {self.match}", lambda m: m.f1, lambda m: m.f1_interval),
-            *(Measure(f"F1, {rule}", partial(_f1_under, rule)) for rule in others),
-            Measure("F1, whole records", lambda m: m.records and f1_figure(m.records)),
-            Measure("Precision", lambda m: figure(m.precision)),
-            Measure("Recall", lambda m: figure(m.recall)),
-            Measure(f"Recall, in the text ({first.in_text.gold:,})", lambda m: _recall(m.in_text)),
-            Measure(
-                f"Recall, need rewriting ({first.rewritten.gold:,})", lambda m: _recall(m.rewritten)
+            *main_score(
+                f"F1, {self.match}", lambda m: m.f1, lambda m: m.f1_interval, meaning=balance
             ),
-            Measure("Exact match, fields", lambda m: figure(m.exact_match)),
-            Measure("Exact match, documents", lambda m: figure(m.document_match)),
-            Measure("Absent fields right", lambda m: figure(m.absent_accuracy)),
+            *(
+                _share(f"F1, {rule}", f"f1_{rule}", f"F1 by this rule: {RULES[rule]}.")
+                for rule in RULES
+                if rule in ("strict", "loose") and rule != self.match
+            ),
+            Measure(
+                "F1, whole records",
+                lambda m: m.records and f1_figure(m.records),
+                "A record counts only if all of its cells are right.",
+            ),
+            _share("Precision", "precision", "Of the values given, the share that is right."),
+            _share("Recall", "recall", "Of the gold values, the share that was found."),
+            Measure(
+                f"Recall, in the text ({first.in_text.gold:,})",
+                lambda m: _recall(m.in_text),
+                "Of the gold values that can be copied as they stand.",
+            ),
+            Measure(
+                f"Recall, need rewriting ({first.rewritten.gold:,})",
+                lambda m: _recall(m.rewritten),
+                "Of those that the text writes in another form, or not at all.",
+            ),
+            _share("Exact match, fields", "exact_match", "Fields whose whole answer is right."),
+            _share("Exact match, documents", "document_match", "Documents with every field right."),
+            _share("Absent fields right", "absent_accuracy", "Absent fields that were left empty."),
             *reliability_measures(),
-            Measure("chrF", lambda m: figure(m.chrf)),
-            Measure("BLEU", lambda m: figure(m.bleu)),
+            *_threshold_measures(first.threshold),
+            _share(
+                "chrF", "chrf", "Letters shared with the gold value, so a near miss earns some."
+            ),
+            _share("BLEU", "bleu", "Words shared with the gold value, as a mean over the values."),
             SPEED,
-            Measure("Rows trained on", lambda m: (n := m.trained_on_rows) is not None and f"{n:,}"),
+            Measure(
+                "Rows trained on",
+                lambda m: (n := m.trained_on_rows) is not None and f"{n:,}",
+                "Rows that the model saw in training, on which it scores too well.",
+            ),
         ]
 
     def tables(self) -> list[Table]:
@@ -168,7 +198,7 @@ class Evaluation(Comparison[ModelScore]):
                 "exact",
                 "absent",
             ]
-            return [overall, Table(header, [[title, *_figures(own)] for title, own in lines[0]])]
+            return [overall, Table(header, [[title, *figures(own)] for title, own in lines[0]])]
         rows = [
             [line[0][0], f"{line[0][1].gold:,}", *(f1_figure(score) for _, score in line)]
             for line in zip(*lines, strict=True)
@@ -192,14 +222,30 @@ def _recall(score: Score) -> str:
     return figure(score.recall if score.gold else None)
 
 
-def _figures(score: Score) -> list[str]:
+def figures(score: Score) -> list[str]:
+    """Gold values, precision, recall, F1, its interval, exact match and absent accuracy."""
     precision = figure(score.precision if score.predicted else None)
-    figures = [f"{score.gold:,}", precision, _recall(score), f1_figure(score)]
+    counts = [f"{score.gold:,}", precision, _recall(score), f1_figure(score)]
     if not isinstance(score, FieldScore):
-        return [*figures, NONE, NONE, NONE]
+        return [*counts, NONE, NONE, NONE]
     interval = span(score.f1_interval) if score.gold or score.predicted else NONE
-    return [*figures, interval, figure(score.exact_match), figure(score.absent_accuracy)]
+    return [*counts, interval, figure(score.exact_match), figure(score.absent_accuracy)]
 
 
-def _f1_under(rule: str, model: ModelScore) -> str:
-    return figure(getattr(model, f"f1_{rule}"))
+def _threshold_measures(asked: Threshold | None) -> list[Measure]:
+    if asked is None:
+        return []
+    return [
+        Measure(
+            f"Min confidence for a precision of {asked.precision:g}",
+            lambda m: (
+                "not proved" if (least := m.threshold.min_confidence) is None else f"{least:g}"
+            ),
+            "The least confidence at which these rows prove it, with 95% certainty.",
+        ),
+        _share("Coverage there", "threshold.coverage", "The share of answers that it accepts."),
+    ]
+
+
+def _share(title: str, key: str, meaning: str) -> Measure:
+    return Measure(title, lambda model: figure(attrgetter(key)(model)), meaning)

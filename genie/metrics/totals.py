@@ -112,6 +112,7 @@ def score_answers(
     imperfect = {outcome.row for outcome in outcomes if not outcome.exact}
     judged = reliability.judge_answers(gold, answers.rows, rule)
     confidence, right = reliability.arrays(judged)
+    unseen = [answer for answer in judged if answer.row not in (answers.trained_on or ())]
     values = [(answer or _NO_ANSWER).fields for answer in answers.rows]
 
     def f1(match: Match) -> float:
@@ -131,6 +132,7 @@ def score_answers(
         in_text=_score(*_count([verdict for verdict in verdicts if verdict.in_text])),
         rewritten=_score(*_count([verdict for verdict in verdicts if not verdict.in_text])),
         matched_by_value=sum(verdict.by_value for verdict in verdicts),
+        threshold=None if precision is None else reliability.prove(precision, unseen),
         unanswered_rows=sum(answer is None for answer in answers.rows),
         trained_on_rows=None if answers.trained_on is None else len(answers.trained_on),
         documents_per_second=answers.documents_per_second,

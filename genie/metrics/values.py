@@ -82,7 +82,7 @@ def spreadsheet_labels(rows: Sequence[Row], locale: str | None = None) -> list[R
     The rest of its column settles a label such as 3/4/2026, and failing that the locale.
     """
     cells: dict[Hashable, set[str]] = defaultdict(set)
-    for row in filter(_is_untyped, rows):
+    for row in (row for row in rows if row.untyped):
         for column, label in _labels(row):
             if isinstance(label, str) and _SAVED.fullmatch(bare := _MIDNIGHT.sub("", label)):
                 cells[column].add(bare)
@@ -107,11 +107,7 @@ def spreadsheet_labels(rows: Sequence[Row], locale: str | None = None) -> list[R
         }
         return replace(row, fields=fields, records=records)
 
-    return [marked(row) if _is_untyped(row) else row for row in rows]
-
-
-def _is_untyped(row: Row) -> bool:
-    return bool(re.search(r"\.(csv|tsv|txt), row \d+$", row.origin, re.IGNORECASE))
+    return [marked(row) if row.untyped else row for row in rows]
 
 
 def _labels(row: Row) -> Iterator[tuple[Hashable, Label | None]]:

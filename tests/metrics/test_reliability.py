@@ -12,6 +12,7 @@ from genie import Evidence, Result
 from genie.cli import main
 from genie.data import ResultRow, read_rows
 from genie.metrics.reliability import Judged, bins, calibration_error, curve, judge_results
+from genie.rows import fingerprint
 
 GOLD = [
     {"text": "Ann and Bo owe 9", "fields": {"who": ["Ann", "Bo"], "sum": "9"}},
@@ -121,3 +122,41 @@ def test_command_line_and_report(tmp_path, capsys, monkeypatch):
     )
     assert diagram.count("<circle") == 4 and 'cx="380.0" cy="0.0"' in diagram
     assert "200.0,0.0 266.7,125.0 333.3,200.0 400.0,250.0" in chart
+
+
+def rated(*groups):
+    """Gold rows and results, from (how many, confidence, whether right)."""
+    answers = [(sure, "a" if right else "b") for size, sure, right in groups for _ in range(size)]
+    gold = [{"text": f"row {n}", "x": "a"} for n in range(len(answers))]
+    return gold, [Result({"x": value}, {"x": found((value, sure))}) for sure, value in answers]
+
+
+def test_the_threshold_is_what_the_rows_prove():
+    # 149 right of 149 is the fewest that prove 0.98: 0.98 ** 149 < 0.05 < 0.98 ** 148.
+    gold, results = rated((100, 0.99, True), (49, 0.9127, True), (51, 0.9119, False))
+    result = genie.evaluate(gold, predictions=results, precision=0.98)
+    assert (result.min_confidence, result["threshold"]["coverage"]) == (0.912, 74.5)
+    assert "--min-confidence 0.912" in result.notes[0]
+    assert genie.evaluate(gold[1:], predictions=results[1:], precision=0.98).min_confidence is None
+    with pytest.raises(genie.OptionError, match="from 0 to 1"):
+        genie.evaluate(gold, predictions=results, precision=98)
+
+
+def test_rows_that_prove_too_little_say_what_would():
+    gold, results = rated((50, 0.99, True))
+    result = genie.evaluate(gold, predictions=results, precision=0.98)
+    assert 99 <= result.model.threshold.more_rows <= 112
+    assert "prove at most 0.941. About" in result.notes[0]
+    gold, results = rated((45, 0.99, True), (5, 0.99, False))
+    assert "would not help" in genie.evaluate(gold, predictions=results, precision=0.98).notes[0]
+    assert "with confidences" in genie.evaluate(gold, predictions=gold, precision=0.98).notes[0]
+
+
+def test_rows_that_a_model_was_trained_on_prove_nothing():
+    gold, results = rated((200, 0.99, True))
+    model = Fixed()
+    model.read_many = lambda texts, fields: results
+    assert genie.evaluate(gold, model, precision=0.98).min_confidence == 0.99
+    model.trained_on = {fingerprint(row["text"]) for row in gold[:100]}
+    threshold = genie.evaluate(gold, model, precision=0.98).model.threshold
+    assert (threshold.rows, threshold.min_confidence) == (100, None)

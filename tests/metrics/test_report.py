@@ -1,6 +1,8 @@
 """The HTML report."""
 
+import errno
 import re
+from pathlib import Path
 
 import pytest
 
@@ -34,12 +36,63 @@ def test_offsets_that_do_not_hold_are_ignored(tmp_path):
     assert re.search(r'Tip <mark class="predicted"[^>]*>2.00</mark>', page)
 
 
-def test_long_texts_and_many_errors_are_shortened(tmp_path):
-    gold = [{"text": "filler " * 5000 + "Dorna AG" + " filler" * 5000, "x": "Dorna AG"}] * 30
+def test_long_texts_are_shortened_and_no_error_is_hidden(tmp_path):
+    text = "filler " * 5000 + "Dorna AG" + " filler" * 5000
+    gold = [{"text": text, "x": "Dorna AG", "y": [f"n{n}" for n in range(15)]}] * 30
     page = page_for(tmp_path, gold, predictions=[{"x": None}] * 30)
     assert page.count(">Dorna AG</mark>") == 20
-    assert "documents with errors: 30, of which 20 are shown" in page
-    assert len(page) < 50_000
+    assert (page.count(">Dorna AG</bdi>"), page.count(">n14</bdi>")) == (30, 30)
+    assert re.search(r"⋯</span>filler ", page) and len(page) < 250_000
+    links = re.findall(r'href="#(errors-[\d-]+)">(\d+)<', page)
+    assert [count for link, count in links if f'id="{link}"' in page] == ["30", "450"]
+
+
+def test_a_long_value_is_whole_with_its_difference_marked(tmp_path):
+    gold, answer = ("word " * 200 + f"{n} days" for n in (30, 60))
+    page = page_for(tmp_path, [{"text": "t", "x": gold}], predictions=[{"x": answer}])
+    assert re.findall(r'(?:word ){200}<mark class="differs"[^>]*>(.)</mark>0 days', page) == [
+        "3",
+        "6",
+    ]
+
+
+def test_gold_is_not_shaded_inside_another_number(tmp_path):
+    page = page_for(tmp_path, [{"text": "12.50 and 50", "x": "50"}], predictions=[{"x": None}])
+    assert '12.50 and <mark class="gold"' in page
+
+
+def test_records_stand_side_by_side(tmp_path):
+    items = [{"name": f"<b>{n}", "price": str(n)} for n in range(100)]
+    given = [*items[:50], {"name": "<b>50", "price": "9"}, *items[52:]]
+    gold, answers = ([{"text": "t", "fields": {"items": own}}] for own in (items, given))
+    page = page_for(tmp_path, gold, predictions=answers)
+    left, right = (
+        [
+            re.sub(r"(\s|<.*?>)+", " ", line).strip()
+            for line in re.findall("<tr.*?</tr>", table, re.S)
+        ]
+        for table in re.findall('<table class="records">.*?</table>', page, re.S)
+    )
+    assert left[1:] == [
+        "50 right records",
+        "51 &lt;b&gt;50 50",
+        "52 &lt;b&gt;51 51",
+        "48 right records",
+    ]
+    assert right[2:4] == ["51 &lt;b&gt;50 9", "no record for gold 52"]
+
+
+def test_a_failed_report_leaves_the_earlier_one(tmp_path, monkeypatch):
+    earlier = page_for(tmp_path, predictions=GOLD)
+
+    def fill_the_disk(path, content):
+        path.write_text("<!doc")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(DataError, match="No space left"):
+        page_for(tmp_path, predictions=[GOLD, GOLD])
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == [earlier]
 
 
 class Attentive:
