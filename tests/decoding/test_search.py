@@ -92,10 +92,10 @@ def test_a_choice_is_its_likeliest_option_and_not_the_one_with_the_likeliest_sta
 
 
 def test_a_quote_of_another_type_gives_way_to_the_next_that_fits(read):
-    text, field = "RM total 9.50", Field("total", "amount")
-    [found] = read(text, field, {"RM": 0.6, "total": 0.2, "9.50": 0.15, "": 0.05}).evidence["total"]
+    text, field = "Rm total 9.50", Field("total", "amount")
+    [found] = read(text, field, {"Rm": 0.6, "total": 0.2, "9.50": 0.15, "": 0.05}).evidence["total"]
     assert (found.value, found.confidence) == ("9.50", 0.75)
-    assert read(text, field, {"RM": 0.8, "9.50": 0.05, "": 0.15}).fields["total"] is None
+    assert read(text, field, {"Rm": 0.8, "9.50": 0.05, "": 0.15}).fields["total"] is None
 
 
 def test_a_check_is_offered_the_next_likeliest_quotes(read):
