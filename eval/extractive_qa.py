@@ -1,7 +1,7 @@
 """A question-answering BERT as a Genie model, so that it gets the same windows and normalisers."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 from typing import Any
 
 import torch
@@ -21,7 +21,7 @@ LONGEST_WORDS = 40
 class ExtractiveQa:
     """threshold: it was never taught to abstain, so a less likely answer counts as absent."""
 
-    window = 448
+    window, shares_encoding = 448, False
 
     def __init__(self, name: str, threshold: float) -> None:
         self.network, tokenizer = load_transformer(name, "AutoModelForQuestionAnswering")
@@ -34,7 +34,7 @@ class ExtractiveQa:
 
     @torch.inference_mode()
     def answer(self, requests: Sequence[Query], attention: bool) -> list[list[list[Answer]]]:
-        asked = [(passage, spec) for passage, specs in requests for spec in specs]
+        asked = [(passage, spec) for passage, specs, *_ in requests for spec in specs]
         sources = [
             (
                 self._start,
@@ -65,7 +65,7 @@ class ExtractiveQa:
         raise NotImplementedError("this baseline is only run")
 
     def _best(self, passage: Passage, starts: torch.Tensor, ends: torch.Tensor) -> list[Answer]:
-        offsets = torch.tensor([0, *accumulate(len(word.ids) for word in passage.words)])
+        offsets = torch.tensor(passage.offsets)
         joint = starts.softmax(0)[offsets[:-1], None] * ends.softmax(0)[offsets[1:] - 1]
         joint = joint.triu().tril(LONGEST_WORDS)
         first, last = divmod(int(joint.argmax()), len(joint))

@@ -1,12 +1,13 @@
-"""The default model, with no training on the data, beside prompted flan-t5-base and a QA model.
+"""Models with no training on the data: the packaged ones, or any folder or checkpoint.
 
-Answers are kept in WORK, so the same command goes on from where it stopped, and two commands
-with different --models can share the work. It prints the table of docs/benchmarks.md.
+Answers are kept in WORK, so the same command goes on from where it stopped, and two commands can
+share the work. It prints the table of docs/benchmarks.md.
 """
 
 import argparse
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,77 +18,113 @@ from tabulate import tabulate
 from eval.extractive_qa import ExtractiveQa
 from genie import Extractor, Field
 from genie.data import read_rows
-from genie.metrics import f1_score
+from genie.metrics import calibration_error, f1_score, judge_results
 from genie.metrics.matching import Match
-from genie.metrics.reliability import calibration_error, judge_results
-from genie.models.adapter import BASE
 from genie.models.folder import Trained
 from genie.normalize import Conventions
 from genie.rows import Row
-from training import kleister, mit_restaurant, sroie
-from training.default.held_out import false_share, held_out
+from training import deepform, kleister, mit_restaurant, receipt_items, sroie
+from training.default.held_out import Case, cases, false_share, records_f1
+from training.markup import written
+from training.public.records import cord
 
 QA_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
 # An answer counts if the model holds it more likely than not.
 QA_THRESHOLD = 0.5
-MODELS: dict[str, Callable[[], Extractor]] = {
-    "default": Extractor.load,
-    "prompted": lambda: Extractor.load(BASE),
-    "qa": lambda: Extractor(
-        Trained("tagger", ExtractiveQa(QA_MODEL, QA_THRESHOLD)), QA_MODEL, Conventions()
-    ),
-}
-CONTRACT_FIELDS = {
-    "effective_date": Field(
-        "effective_date", "date", description="the date on which this agreement takes effect"
-    ),
-    "jurisdiction": Field(
+CONTRACT_FIELDS = [
+    Field("effective_date", "date", description="the date on which this agreement takes effect"),
+    Field(
         "jurisdiction", "text", description="the state or country whose laws govern this agreement"
     ),
-    "party": Field(
+    Field(
         "party",
         "text",
         True,
         description="the name of each company or person making this agreement",
     ),
-    "term": Field("term", "duration", description="how long this agreement stays in force"),
-}
+    Field("term", "duration", description="how long this agreement stays in force"),
+]
+RECEIPT_FIELDS = [Field(name, "text") for name in ("company", "date", "address", "total")]
+HEAD = (
+    "Data",
+    "Rows",
+    "Model",
+    "F1",
+    "Choices right",
+    "Absent given a value",
+    "Whole records",
+    "ECE",
+)
 
 # Each row's answers, by its id.
 Stored = dict[str | None, dict[str, Any]]
 
 
 class Benchmark(NamedTuple):
-    """every: the step between the rows of a sample."""
+    """cases: those of every so many rows. sample: the step between the rows of a sample."""
 
-    rows: Callable[[Path], Sequence[Row]]
-    field: Callable[[str], Field]
+    cases: Callable[[Path, int], Iterable[Case]]
     match: Match
-    every: int
+    sample: int
+    locale: str | None = None
 
 
-def _text(name: str) -> Field:
-    return Field(name, "text")
+def _asked(rows: Iterable[dict[str, Any]], fields: Iterable[Field], step: int) -> list[Case]:
+    return [Case(row, list(fields)) for row in read_rows(list(rows)[::step])]
+
+
+def _scans(root: Path, step: int, as_text: bool) -> list[Case]:
+    rows = [
+        row if as_text else {"id": row["id"], "file": str(scan), "fields": row["fields"]}
+        for row in sroie.sroie(root / "sroie")["test"]
+        if (scan := root.resolve() / "sroie-images" / f"{row['id']}.jpg").exists()
+    ]
+    return _asked(rows, RECEIPT_FIELDS, step)
 
 
 BENCHMARKS = {
+    "deepform": Benchmark(
+        lambda root, step: _asked(
+            deepform.deepform(root / "deepform")["test"], deepform.FIELDS.values(), step
+        ),
+        "value",
+        4,
+        deepform.LOCALE,
+    ),
+    "written": Benchmark(lambda _, step: list(cases(written("test")))[::step], "value", 3),
+    "sroie": Benchmark(
+        lambda root, step: _asked(sroie.sroie(root / "sroie")["test"], RECEIPT_FIELDS, step),
+        "loose",
+        3,
+    ),
+    "sroie-scans": Benchmark(lambda root, step: _scans(root, step, as_text=False), "loose", 3),
+    "sroie-scans-text": Benchmark(lambda root, step: _scans(root, step, as_text=True), "loose", 3),
+    "cord": Benchmark(
+        lambda root, step: list(cases(cord(root / "cord", "test"), False))[::step], "loose", 2
+    ),
+    "cord-items": Benchmark(
+        lambda root, step: _asked(
+            receipt_items.cord_items(root / "receipt-items")["test"], [receipt_items.ITEMS], step
+        ),
+        "loose",
+        2,
+    ),
     "mit": Benchmark(
-        lambda root: read_rows(mit_restaurant.mit_restaurant(root / "mit-restaurant")["test"]),
-        lambda name: Field(name, "text", many=True),
+        lambda root, step: _asked(
+            mit_restaurant.mit_restaurant(root / "mit-restaurant")["test"],
+            [Field(name, "text", many=True) for name in mit_restaurant.FIELDS],
+            step,
+        ),
         "strict",
         8,
     ),
-    "sroie": Benchmark(
-        lambda root: read_rows(sroie.sroie(root / "sroie")["test"]), _text, "loose", 3
-    ),
     "kleister": Benchmark(
-        lambda root: read_rows(kleister.kleister(root / "kleister-nda")["dev"]),
-        CONTRACT_FIELDS.__getitem__,
+        lambda root, step: _asked(
+            kleister.kleister(root / "kleister-nda")["dev"], CONTRACT_FIELDS, step
+        ),
         "upper",
         8,
     ),
-    "slurp": Benchmark(lambda root: held_out(root, "test")["slurp"], _text, "loose", 2),
-    "cord": Benchmark(lambda root: held_out(root, "test")["cord"], _text, "loose", 3),
 }
 
 
@@ -95,44 +132,81 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--models", nargs="*", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--models", nargs="+", default=["default", "fast"], help='"qa" is a BERT')
     parser.add_argument("--data", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
     parser.add_argument("--sample", action="store_true", help="take one row in a few, evenly")
     args = parser.parse_args()
 
     args.work.mkdir(parents=True, exist_ok=True)
-    load = cache(lambda model: MODELS[model]())
     lines = []
     for data in args.data:
         benchmark = BENCHMARKS[data]
-        rows = benchmark.rows(args.corpora)[:: benchmark.every if args.sample else 1]
-        for model in MODELS:
-            file = args.work / f"{data}-{model}.jsonl"
-            if model in args.models:
-                answer(load(model), rows, benchmark, file)
-            if (answers := _stored(file)).keys() >= {row.id for row in rows}:
-                lines.append((data, len(rows), model, *score(rows, answers, benchmark.match)))
-    head = ("Data", "Rows", "Model", "F1", "Absent fields given a value, %", "ECE")
-    print(tabulate(lines, head, tablefmt="github", floatfmt=".1f"))
+        own = list(benchmark.cases(args.corpora, benchmark.sample if args.sample else 1))
+        invoices = [one for one in own if _is_foreign_invoice(one.row)]
+        for model in args.models:
+            file = args.work / f"{data}-{Path(model).name}.jsonl"
+            answers = answer(model, own, benchmark, file)
+            for name, part in ((data, own), (f"{data}: invoices not in English", invoices)):
+                lines += (
+                    [(name, len(part), model, *score(part, answers, benchmark))] if part else []
+                )
+    print(tabulate(lines, HEAD, tablefmt="github", floatfmt=".1f"))
 
 
-def answer(extractor: Extractor, rows: Sequence[Row], benchmark: Benchmark, file: Path) -> None:
+@cache
+def load(model: str) -> Extractor:
+    if model == "qa":
+        return Extractor(
+            Trained("tagger", ExtractiveQa(QA_MODEL, QA_THRESHOLD)), model, Conventions()
+        )
+    return Extractor.load(model)
+
+
+def answer(model: str, own: Sequence[Case], benchmark: Benchmark, file: Path) -> Stored:
     done = _stored(file)
-    waiting = [row for row in rows if row.id not in done]
-    asks = (extractor.ask(row.text, list(map(benchmark.field, row.fields))) for row in waiting)
+    if not (waiting := [one for one in own if one.row.id not in done]):
+        return done
+    extractor, (_, match, _, locale) = load(model), benchmark
+    asks = (extractor.ask(row.source or row.text, fields, locale=locale) for row, fields in waiting)
     with file.open("a", encoding="utf-8") as out:
-        for row, result in zip(waiting, extractor.read_each(asks), strict=True):
-            judged = judge_results([row], [result], benchmark.match)
-            rated = [(one.confidence, one.right) for one in judged]
-            line = {"id": row.id, "fields": result.fields, "rated": rated}
+        for (row, _), result in zip(waiting, extractor.read_each(asks), strict=True):
+            rated = [
+                (one.confidence, one.right) for one in judge_results([row], [result], match, locale)
+            ]
+            places = {
+                name: [cell.start for *_, cell in result.cells(name)] for name in result.fields
+            }
+            line = {"id": row.id, "fields": result.fields, "rated": rated, "starts": places}
             print(json.dumps(line), file=out, flush=True)
+    return _stored(file)
 
 
-def score(rows: Sequence[Row], answers: Stored, match: Match) -> tuple[float | None, ...]:
-    given = [answers[row.id]["fields"] for row in rows]
-    confidence, right = np.array([pair for row in rows for pair in answers[row.id]["rated"]]).T
-    ece = calibration_error(confidence, right.astype(bool))
-    return f1_score(rows, given, match=match), false_share(rows, given), ece
+def score(own: Sequence[Case], answers: Stored, benchmark: Benchmark) -> tuple[float | None, ...]:
+    """F1 is of the values and cells that are quoted; choices are scored apart."""
+    (_, match, _, locale), given = benchmark, [answers[one.row.id]["fields"] for one in own]
+    quoted, chosen = [], []
+    for (row, fields), found in zip(own, given, strict=True):
+        names = {field.name for field in fields if field.choices or field.type == "boolean"}
+        quoted.append(replace(row, fields={n: v for n, v in row.fields.items() if n not in names}))
+        chosen += [set(row.fields[name]) == _as_set(found[name]) for name in names]
+    confidence, right = np.array([pair for one in own for pair in answers[one.row.id]["rated"]]).T
+    return (
+        f1_score(quoted, given, match=match, locale=locale),
+        100 * float(np.mean(chosen)) if chosen else None,
+        false_share(quoted, given),
+        records_f1(quoted, given, match),
+        calibration_error(confidence, right.astype(bool)),
+    )
+
+
+def _as_set(value: str | list[str] | None) -> set[str]:
+    return set(value) if isinstance(value, list) else {value} if value else set()
+
+
+def _is_foreign_invoice(row: Row) -> bool:
+    kind = str(row.extra.get("kind", "")).lower()
+    words = ("invoice", "bill", "rechnung", "factu", "fakt", "fatt", "fatura")
+    return row.extra.get("language", "en") != "en" and any(word in kind for word in words)
 
 
 def _stored(file: Path) -> Stored:

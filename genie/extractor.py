@@ -53,7 +53,7 @@ class Extractor:
         self._trained, self._conventions = trained, conventions
         self.name, self.threshold = name, threshold
         self.fields = tuple(spec.field for spec in trained.specs)
-        self.trained_on = trained.trained_on
+        self.trained_on, self.fixed = trained.trained_on, trained.fixed
         self.calibrated = trained.calibration is not None
 
     @classmethod

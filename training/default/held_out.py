@@ -1,11 +1,13 @@
 """Samples that the default model never saw, as requests with their right answers."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from genie import Document, Field
+from genie.metrics.matching import Match, Rule, f1_from, values_of
+from genie.metrics.records import pair_records
 from genie.models.protocol import Answer
 from genie.normalize import Normaliser
 from genie.pipeline.normalise import Values
@@ -20,7 +22,6 @@ class Case(NamedTuple):
 
     row: Row
     fields: Sequence[Field]
-    checks: Sequence[str] = ()
 
 
 def cases(samples: Sequence[Sample], typed: bool = True) -> Iterator[Case]:
@@ -41,6 +42,32 @@ def cases(samples: Sequence[Sample], typed: bool = True) -> Iterator[Case]:
         lists = frozenset(name for name, (field, _) in asked.items() if field.many)
         row = Row(sample.text, labels, str(number), lists, extra=about, records=records)
         yield Case(row, [field for field, _ in asked.values()])
+
+
+def false_share(rows: Sequence[Row], given: Sequence[Mapping[str, Any]]) -> float | None:
+    """The percentage of absent fields that were given a value; None if none is absent."""
+    false = [
+        bool(own.get(name))
+        for row, own in zip(rows, given, strict=True)
+        for name, labels in row.fields.items()
+        if not labels
+    ]
+    return 100 * sum(false) / len(false) if false else None
+
+
+def records_f1(
+    rows: Sequence[Row], given: Sequence[Mapping[str, Any]], match: Match
+) -> float | None:
+    """F1 on records that are right in every cell; None if no row has any."""
+    pairs = [
+        pair
+        for row, own in zip(rows, given, strict=True)
+        for name, records in row.records.items()
+        for pair in pair_records(records, values_of(own[name]), Rule(match))
+    ]
+    right = sum(all(cell.right for cell in pair.cells.values()) for pair in pairs)
+    gold, found = (sum(pair[side] is not None for pair in pairs) for side in (0, 1))
+    return f1_from(right, gold, found) if pairs else None
 
 
 def _field(slot: Slot, chance: random.Random, typed: bool) -> Field:

@@ -13,6 +13,7 @@ from genie.models import manifest as files
 from genie.models.manifest import ADAPTER, CARD, Manifest
 from genie.models.t5.checkpoint import Base, read_weights
 from genie.nn.hub import find
+from training.default.calibrate import calibrate
 from training.default.mixture import WINDOW
 
 
@@ -42,8 +43,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("adapter", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--raw", action="store_true", help="with no null bias or calibration")
     args = parser.parse_args()
     package(args.adapter, args.out)
+    if not args.raw:
+        package(args.adapter, args.out, *calibrate(args.out))
 
 
 if __name__ == "__main__":
