@@ -14,7 +14,7 @@ from genie import Extractor, Field
 from genie.data import read_rows
 from genie.models.prompts import question
 from genie.models.t5.checkpoint import load_t5
-from genie.models.t5.int8 import Int8Linear
+from genie.models.t5.int8 import Int8Linear, quantise
 from genie.models.t5.network import T5Config
 from genie.rows import Row
 from genie.schema import FieldSpec
@@ -35,12 +35,14 @@ CALLS = {
     "A page, with a long value": (f"{_PAGE} {_NOTICE}", "address"),
 }
 
+BASE = "google/flan-t5-large"
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for the peers' converted models")
     parser.add_argument("--model", help="a fine-tuned T5; with none, single calls to the default")
-    parser.add_argument("--base", default="google/flan-t5-base", help="the checkpoint of the model's size")
+    parser.add_argument("--base", default=BASE, help="the checkpoint of the model's size")
     parser.add_argument("--data", help="labelled rows")
     parser.add_argument("--rows", type=int, default=48)
     parser.add_argument("--repeats", type=int, default=3)
@@ -114,7 +116,7 @@ def _floor(shape: T5Config, vocabulary: Vocabulary, rows: Sequence[Row]) -> floa
         reading * len(vocabulary.encode(source)) + writing * len(vocabulary.encode(target))
         for source, target in records(rows)
     )
-    layer, states = Int8Linear(torch.randn(4096, 4096)), torch.randn(512, 4096)
+    layer, states = Int8Linear(*quantise(torch.randn(4096, 4096))), torch.randn(512, 4096)
     return products * min(seconds(partial(layer, states)) for _ in range(8)) / (512 * 4096**2)
 
 

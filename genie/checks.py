@@ -187,7 +187,7 @@ class _Parser:
                 self.each.update([self._figure(name)] * self._is_list(name))
             case _:
                 raise self._error(
-                    "it may hold fields, numbers, + - * /, brackets, and sum() or count() of a list."
+                    "it may hold fields, numbers, + - * /, brackets, and sum or count of a list."
                 )
 
     def _is_list(self, name: str) -> bool:

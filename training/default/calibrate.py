@@ -26,7 +26,7 @@ F1_GIVEN_UP = 0.3
 
 
 class _Rebiased:
-    """A model with no null bias, whose answers are kept, and given again as a bias would turn them."""
+    """Keeps a model's answers, and gives them again as a null bias would turn them."""
 
     def __init__(self, model: Model) -> None:
         self._model, self.null_bias = model, 0.0
@@ -69,9 +69,7 @@ def calibrate(folder: Path) -> tuple[float, Calibration]:
         found[bias] = list(predict(replace(trained, model=model), requests))
         given = [to_result(one, None).fields for one in found[bias]]
         scores[bias] = f1_score(rows, given, match="value")
-        print(
-            f"Null bias {bias}: F1 {scores[bias]:.1f}, absent given a value {false_share(rows, given):.1f}%"
-        )
+        print(f"Null bias {bias}: F1 {scores[bias]:.1f}, {false_share(rows, given):.1f}% false")
     bias = max(bias for bias, f1 in scores.items() if f1 >= max(scores.values()) - F1_GIVEN_UP)
     # Users name other fields, so nothing is learnt of any one field.
     judged = cases_of(rows, found[bias], "value")
