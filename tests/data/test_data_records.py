@@ -245,7 +245,12 @@ def test_a_table_saved_under_a_new_name_finds_its_records(write):
 
 @pytest.mark.parametrize(
     ("row_id", "message"),
-    [("7", 'row 5: no document has the id "7"'), ("", "row 5: no id"), (None, "missing")],
+    [
+        ("7", 'row 5: no document has the id "7"'),
+        ("", "row 5: no id"),
+        (None, "missing"),
+        (0, "missing"),
+    ],
 )
 def test_no_record_is_lost_in_silence(write, row_id, message):
     write("r.csv")
@@ -253,6 +258,8 @@ def test_no_record_is_lost_in_silence(write, row_id, message):
     save_table("r.items.csv", [*rows, [row_id, *last[1:]]])
     if row_id is None:
         Path("r.items.csv").unlink()
+    elif row_id == 0:
+        Path("r.items.csv").write_text("")
     with pytest.raises(DataError, match=message):
         read_rows("r.csv")
 

@@ -24,7 +24,7 @@ from genie.data.labels import read_cell
 from genie.data.names import find_file, find_name
 from genie.data.parts import Parts
 from genie.data.readers.delimited import read_delimited
-from genie.data.readers.lines import RawRow
+from genie.data.readers.lines import RawRow, read_lines
 from genie.data.readers.tables import NoHeaderError, filled
 from genie.errors import DataError
 from genie.rows import label_text
@@ -91,7 +91,8 @@ def _files(path: Path, titles: Mapping[str, str]) -> dict[str, list[RawRow]]:
     tables = {}
     for name, title in titles.items():
         names = [side_file(path, name).name, *[Path(title).name] * (title != name)]
-        if file := next(filter(None, (find_file(own, path.parent) for own in names)), None):
+        file = next(filter(None, (find_file(own, path.parent) for own in names)), None)
+        if file and any(map(str.strip, read_lines(file))):
             with suppress(NoHeaderError):
                 tables[name] = list(read_delimited(file, _KEYS))
     return tables
