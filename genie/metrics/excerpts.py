@@ -3,6 +3,7 @@
 Cutting here rather than in the browser keeps offsets in characters, which JavaScript's are not.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Piece(NamedTuple):
 
 def excerpt(text: str, marks: Sequence[Mark], around: Sequence[Span]) -> list[Piece]:
     """The text near the spans `around`, or its beginning if there are none."""
+    text = _bound(text)
     pieces: list[Piece] = []
     shown = 0
     for start, end in _windows(text, around):
@@ -53,6 +55,7 @@ def excerpt(text: str, marks: Sequence[Mark], around: Sequence[Span]) -> list[Pi
 
 def differing(value: str, other: str | None) -> list[Piece]:
     """A whole value. In a long one, the stretch in which it differs from the other is marked."""
+    value, other = _bound(value), other and _bound(other)
     if other is None or len(value) <= SHORT_VALUE:
         return [Piece(value)]
     start = Prefix.similarity(value, other)
@@ -77,6 +80,11 @@ def heat_map(text: str, entry: Evidence) -> list[Piece]:
         marks.append(Mark(entry.start, entry.end, "quote"))
         around.append((entry.start, entry.end))
     return excerpt(text, marks, around)
+
+
+def _bound(text: str) -> str:
+    """With a no-break space, 1 234,50 stays on one line, and in order among right-to-left words."""
+    return re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "\xa0", text)
 
 
 def _windows(text: str, around: Sequence[Span]) -> list[Span]:

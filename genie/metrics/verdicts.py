@@ -161,7 +161,7 @@ def _same_words(
     if span and gold_span:
         return any(span[0] <= start and end <= span[1] for start, end in sources(gold, text))
     if kinds_of(_normal(gold)):  # any two dates look alike, so spelling says nothing
-        return span is None or not sources(predicted, label_text(quote))
+        return not (sources(predicted, label_text(quote)) if span else kinds_of(_normal(predicted)))
     return any(ratio(wanted, spelling) >= _ALIKE for spelling in spellings)
 
 

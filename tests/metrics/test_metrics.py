@@ -90,6 +90,7 @@ def test_f1_score_agrees_with_evaluate():
         ("1234.50", "1,234.50", "wrong_form"),
         ("Warszawa", "Warszawie", "wrong_form"),
         ("Warszawa", "Dorna AG", "wrong_span"),
+        ("1234.50", "77.00", "wrong_span"),
         ("high", "low", "wrong_choice"),
     ],
 )
@@ -231,3 +232,27 @@ def test_each_field_has_an_interval_of_its_own():
     fields = genie.evaluate(gold, predictions=answers).fields
     assert fields["x"].f1_interval == pytest.approx((72.2, 87.8), abs=1.5)
     assert fields["rare"].f1_interval == (0, 0)
+
+
+def test_a_model_reads_each_rows_own_document(reader, tmp_path):
+    (tmp_path / "a.eml").write_text("Date: Mon, 2 Mar 2026 09:00:00 +0000\n\nPay tomorrow.")
+    (tmp_path / "gold.csv").write_text("file,due\na.eml,2026-03-03\n")
+    schema = [Field("due", "date", description="tomorrow")]
+    assert genie.evaluate(tmp_path / "gold.csv", reader, schema=schema).f1 == 100
+    earlier = {"schema": schema, "reference_date": "2026-01-01"}
+    assert genie.evaluate(tmp_path / "gold.csv", reader, **earlier).f1 == 0
+
+
+def test_checks_guide_a_model_even_by_fields_that_are_not_labelled(reader):
+    patterns = {"net": r"(?<=net )\d+", "tax": r"(?<=tax )\d+", "total": r"(?<=total )\d+"}
+    schema = {name: {"type": "amount", "description": own} for name, own in patterns.items()}
+    gold = [
+        {"text": "net 100 tax 20 total 90 total 120", "total": "120"},
+        {"text": "net 100 tax 20 total 150", "total": "150"},
+    ]
+    assert genie.evaluate(gold, reader, schema=schema).f1 == 50
+    checks = ["net + tax = total"]
+    for given in ({"schema": schema, "checks": checks}, {"schema": schema | {"checks": checks}}):
+        result = genie.evaluate(gold, reader, **given)
+        assert result.f1 == 100
+        assert result.notes == ('patterns: "net + tax = total" fails on 1 of 2 rows.',)

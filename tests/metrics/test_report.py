@@ -79,7 +79,7 @@ def test_records_stand_side_by_side(tmp_path):
         "52 &lt;b&gt;51 51",
         "48 right records",
     ]
-    assert right[2:4] == ["51 &lt;b&gt;50 9", "no record for gold 52"]
+    assert right[2:4] == ["51 &lt;b&gt;50 9", "gold record 52 was missed"]
 
 
 def test_a_failed_report_leaves_the_earlier_one(tmp_path, monkeypatch):
