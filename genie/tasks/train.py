@@ -3,7 +3,7 @@
 import time
 from dataclasses import fields as dataclass_fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from genie.data import read_rows, read_schema
 from genie.errors import OptionError
@@ -11,12 +11,14 @@ from genie.schema import suggestion
 from genie.tasks.nli.rows import read_labelled_pairs
 from genie.tasks.summarisation.rows import read_summaries
 from genie.trainer.options import TrainOptions
-from genie.trainer.result import TrainResult
+
+if TYPE_CHECKING:
+    from genie.trainer.result import TrainResult
 
 
 def train(
     data: Any, out: str | Path, *, dev: Any = None, schema: Any = None, **options: Any
-) -> TrainResult:
+) -> "TrainResult":
     """Train a model on (text, values), (text, summary) or NLI rows, and write it to `out`.
 
     data, dev: a path, rows, or a `datasets.Dataset`. With no `dev`, some rows are held out.
@@ -49,6 +51,6 @@ def train(
     dev_rows = None if dev is None else read_rows(dev, text_column=chosen.text_column)
     fields = None if schema is None else read_schema(schema)
 
-    from genie.trainer.job import Job
+    from genie.trainer.extraction import ExtractionTraining
 
-    return Job.plan(rows, dev_rows, fields, chosen).run(Path(out), started)
+    return ExtractionTraining.plan(rows, dev_rows, fields, chosen).run(Path(out), started)

@@ -2,21 +2,19 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import torch
-from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
 from genie.errors import TrainingError
+from genie.files import WorkFolder, atomic
 from genie.trainer.options import TrainOptions
 
-STATE, LOCK = "state.safetensors", "lock"
+STATE = "state.safetensors"
 
 
 @dataclass
@@ -36,7 +34,7 @@ class Progress:
 
 
 def digest(options: TrainOptions, data: Iterable[object]) -> str:
-    """What tells one job from another. More time, or another machine, is still the same job."""
+    """What tells one run from another. More time, or another machine, is still the same run."""
     hashed = hashlib.sha256(ascii(replace(options, minutes=1, device=None, quiet=False)).encode())
     for part in data:
         hashed.update(ascii(part).encode())
@@ -50,51 +48,31 @@ def check_free(out: Path) -> None:
         )
 
 
-class WorkFolder:
-    """job: a hash of the data and the options, so that only the same command resumes."""
+class Checkpoint(WorkFolder):
+    """run: a hash of the data and the options, so that only the same command resumes."""
 
-    def __init__(self, out: Path, job: str) -> None:
-        out = out.resolve()
-        self.path, self.job = out.with_name(f"{out.name}.partial"), job
-        self._lock = FileLock(self.path / LOCK)
-
-    def claim(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        # safetensors writes through a hidden file, which a kill can leave behind.
-        if any(not file.name.startswith((STATE, LOCK, ".tmp")) for file in self.path.iterdir()):
-            raise TrainingError(f"{self.path} is not Genie's work folder. Name another --out.")
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout as error:
-            raise TrainingError(
-                f"another run is training in {self.path}. Wait for it, or name another --out."
-            ) from error
-
-    def release(self, finished: bool) -> None:
-        """Leave the folder only if it holds something to resume from."""
-        self._lock.release()
-        if finished or not (self.path / STATE).exists():
-            shutil.rmtree(self.path)
+    def __init__(self, out: Path, run: str) -> None:
+        super().__init__(out, (STATE,), TrainingError)
+        self.file, self.run = self.path / STATE, run
 
     def save(self, progress: Progress, tensors: dict[str, Tensor]) -> None:
-        draft = self.path / f"{STATE}.new"
-        notes = {"job": self.job, "progress": json.dumps(asdict(progress))}
+        notes = {"job": self.run, "progress": json.dumps(asdict(progress))}
         try:
-            save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, draft, notes)
+            with atomic(self.file) as draft:
+                save_file({name: t.contiguous() for name, t in tensors.items()}, draft, notes)
         except SafetensorError as error:
             raise TrainingError(
                 f"cannot write a checkpoint in {self.path}: {error}. "
                 "Free some space, then run the same command to resume."
             ) from error
-        draft.replace(self.path / STATE)
 
-    def load(self) -> tuple[Progress, dict[str, torch.Tensor]] | None:
-        if not (self.path / STATE).exists():
+    def load(self) -> tuple[Progress, dict[str, Tensor]] | None:
+        if not self.file.exists():
             return None
         try:
-            with safe_open(self.path / STATE, "pt") as state:
+            with safe_open(self.file, "pt") as state:
                 notes = state.metadata()
-                if notes["job"] != self.job:
+                if notes["job"] != self.run:
                     raise TrainingError(
                         f"{self.path} holds an unfinished run with other data or options. Repeat "
                         "that command to resume it, remove that folder, or name another --out."

@@ -1,4 +1,4 @@
-"""Where a job trains: its processes, its device, its time and its work folder."""
+"""Where training runs: its processes, its device, its time, its display and its work folder."""
 
 import time
 from collections.abc import Iterator
@@ -9,14 +9,51 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as Bar
 
 from genie.nn.hardware import choose_device
-from genie.trainer.checkpoint import Progress, WorkFolder, check_free
-from genie.trainer.display import Display
+from genie.trainer.checkpoint import Checkpoint, Progress, check_free
 from genie.trainer.loop import SAVING_SECONDS, Budget, Loop, Scorer
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe
 from genie.trainer.stream import Stream
+
+LOG_SECONDS = 30
+
+
+class Display:
+    """A bar on a terminal; in a log, a line now and then."""
+
+    def __init__(self, quiet: bool) -> None:
+        self._console = Console(
+            stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
+        columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+        self._bar = Bar(*columns, console=self._console, disable=not self._console.is_terminal)
+        self._task = self._bar.add_task("starting", total=1)
+        self._logged = time.monotonic()
+
+    def say(self, message: object) -> None:
+        self._console.print(str(message))
+
+    @contextmanager
+    def training(self) -> Iterator[None]:
+        with self._bar:
+            yield
+
+    def update(self, progress: Progress, loss: float, f1: float | None, left: float) -> None:
+        minutes, seconds = divmod(round(left), 60)
+        status = (
+            f"epoch {progress.epochs:.1f}  loss {loss:.3f}  "
+            f"development score {'-' if f1 is None else f'{f1:.1f}'}  {minutes}:{seconds:02} left"
+        )
+        self._bar.update(self._task, completed=progress.done, description=status)
+        is_due = time.monotonic() - self._logged > LOG_SECONDS or progress.done == 1
+        if self._bar.disable and is_due:
+            self.say(f"{progress.done:4.0%}  {status}")
+            self._logged = time.monotonic()
 
 
 @dataclass(frozen=True)
@@ -27,7 +64,7 @@ class TrainingContext:
     device: torch.device
     budget: Budget
     display: Display
-    work: WorkFolder | None
+    work: Checkpoint | None
     alone: bool = False
 
     def fit(self, recipe: Recipe[Any], stream: Stream[Any], score: Scorer | None) -> Progress:
@@ -62,9 +99,9 @@ class TrainingContext:
 
 @contextmanager
 def open_context(
-    out: Path, job: str, options: TrainOptions, started: float
+    out: Path, run: str, options: TrainOptions, started: float
 ) -> Iterator[TrainingContext]:
-    """job: a hash of the data and the options. The work folder goes when the job has ended."""
+    """run: a hash of the data and the options. The work folder goes when the run has ended."""
     check_free(out)
     device = choose_device(options.device)
     # The loop sets the precision itself, because accelerate fixes it once for a process.
@@ -73,7 +110,7 @@ def open_context(
     if accelerator.num_processes > 1:
         device = accelerator.device
         display.say(f"Training in {accelerator.num_processes} processes.")
-    work = WorkFolder(out, job)
+    work = Checkpoint(out, run)
     if accelerator.is_main_process:
         work.claim()
     torch.manual_seed(options.seed)
@@ -85,5 +122,5 @@ def open_context(
         finished = True
     finally:
         if accelerator.is_main_process:
-            work.release(finished)
+            work.release(keep=not finished and work.file.exists())
     accelerator.wait_for_everyone()

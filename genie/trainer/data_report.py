@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from genie.schema import FieldSpec
 from genie.text.vocabulary import Vocabulary
-from genie.trainer.alignment import PlacedRow
+from genie.trainer.alignment import AlignedRow
 
 ROWS_SHOWN = 5
 # Above this share of unknown letters, a multilingual base is worth suggesting.
@@ -16,7 +16,7 @@ POORLY_READ = 0.01
 
 
 @dataclass
-class FieldSurvey:
+class FieldReport:
     """rewritten, not_found: the origin of each such value's row."""
 
     name: str
@@ -29,10 +29,10 @@ class FieldSurvey:
 
 
 @dataclass(frozen=True)
-class Survey:
+class DataReport:
     rows: int
     development_rows: int
-    fields: Sequence[FieldSurvey]
+    fields: Sequence[FieldReport]
     unknown_characters: str
     unknown_letter_share: float
 
@@ -76,13 +76,13 @@ class Survey:
         return "\n".join(lines)
 
 
-def survey(
-    rows: Sequence[PlacedRow],
+def data_report(
+    rows: Sequence[AlignedRow],
     development: int,
     specs: Sequence[FieldSpec],
     vocabulary: Vocabulary,
     can_write: bool,
-) -> Survey:
+) -> DataReport:
     characters: Counter[str] = Counter()
     for row in rows:
         characters.update(row.row.text)
@@ -94,20 +94,20 @@ def survey(
     letters = sum(count for character, count in characters.items() if character.isalpha())
     share = sum(characters[c] for c in unknown if c.isalpha()) / max(letters, 1)
     fields = [_field(rows, spec, can_write) for spec in specs]
-    return Survey(len(rows) - development, development, fields, "".join(unknown[:20]), share)
+    return DataReport(len(rows) - development, development, fields, "".join(unknown[:20]), share)
 
 
-def _field(rows: Sequence[PlacedRow], spec: FieldSpec, can_write: bool) -> FieldSurvey:
+def _field(rows: Sequence[AlignedRow], spec: FieldSpec, can_write: bool) -> FieldReport:
     name = spec.field.name
-    found = FieldSurvey(
+    found = FieldReport(
         name, _form(spec), learnt_unquoted=can_write and bool(spec.options or spec.generates)
     )
     for row in rows:
         found.absent += row.fields.get(name) == []
-        for placed in row.fields.get(name, ()):
-            if not placed.spans:
+        for aligned in row.fields.get(name, ()):
+            if not aligned.spans:
                 found.not_found.append(row.row.origin)
-            elif placed.is_written_at(row.row.text, placed.spans[0]):
+            elif aligned.is_written_at(row.row.text, aligned.spans[0]):
                 found.quoted += 1
             else:
                 found.rewritten.append(row.row.origin)

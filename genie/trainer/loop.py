@@ -12,7 +12,7 @@ from torch import Tensor
 
 from genie.errors import TrainingError
 from genie.nn.hardware import autocast, device_of
-from genie.trainer.checkpoint import Progress, WorkFolder
+from genie.trainer.checkpoint import Checkpoint, Progress
 from genie.trainer.recipes import Recipe
 from genie.trainer.stream import Stream
 
@@ -63,7 +63,7 @@ class Loop:
         self,
         accelerator: Accelerator,
         recipe: Recipe[Any],
-        work: WorkFolder | None,
+        work: Checkpoint | None,
         budget: Budget,
         alone: bool = False,
     ) -> None:

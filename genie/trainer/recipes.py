@@ -1,10 +1,13 @@
 """How each architecture starts, and the settings at which it learns best."""
 
+import string
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
 import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from torch import nn
 
 from genie.confidence.nli import BATCH
@@ -13,13 +16,14 @@ from genie.models.manifest import Networked
 from genie.models.protocol import Model
 from genie.models.seq2seq import Seq2SeqExtractor
 from genie.models.t5.checkpoint import load_t5
+from genie.models.t5.lora import add_adapter
 from genie.models.tagger import bilstm_tagger, pretrained_tagger, tag_names
 from genie.nn.hardware import has_bf16
 from genie.nn.pretrained import load_encoder
-from genie.rows import Row
-from genie.schema import FieldSpec
+from genie.rows import Row, label_text
+from genie.schema import FieldSpec, label
+from genie.text.vocabulary import END, LINE_BREAK, SPACE, START, UNKNOWN, Vocabulary, shown_words
 from genie.trainer.options import SCRATCH, TrainOptions
-from genie.trainer.subwords import learn_vocabulary
 
 CPU_BASE, GPU_BASE = "google/flan-t5-small", "google/flan-t5-base"
 ENCODER_BASE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -32,6 +36,9 @@ ACCURACY_SPREAD = 45.0
 Learner = TypeVar("Learner", bound=Networked, covariant=True)
 Trainee = TypeVar("Trainee", bound=Networked)
 Groups = list[dict[str, Any]]
+SUBWORDS, ALPHABET = 4000, 2000
+# Rarer words stay in pieces, so that training meets what an unseen word looks like.
+FEWEST_USES = 4
 
 
 def adamw(groups: Groups) -> torch.optim.Optimizer:
@@ -76,25 +83,6 @@ def prepare(
     return _tagger(options, rows, specs)
 
 
-def add_adapter(network: nn.Module, rank: int, within: str = ".*") -> None:
-    """Freeze a T5, and add LoRA weights to each linear layer whose name starts with a pattern."""
-    from peft import LoraConfig, inject_adapter_in_model
-
-    targets = rf"({within}).*\.(q|k|v|o|up|gate|down)"
-    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)
-    inject_adapter_in_model(config, network)
-
-
-def merge_adapter(network: nn.Module) -> None:
-    """Fold LoRA weights into their layers, so that a model folder needs no base."""
-    from peft.tuners.lora import LoraLayer
-
-    for name, layer in list(network.named_modules()):
-        if isinstance(layer, LoraLayer):
-            layer.merge()
-            network.set_submodule(name, layer.get_base_layer())
-
-
 def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
     base = options.base or (CPU_BASE if device.type == "cpu" else GPU_BASE)
     network, vocabulary = load_t5(base)
@@ -103,7 +91,7 @@ def _t5(options: TrainOptions, device: torch.device) -> Recipe[Model]:
         if isinstance(module, nn.Embedding):
             module.requires_grad_(False)
     if options.lora:
-        add_adapter(network, LORA_RANK)
+        add_adapter(network, {"encoder|decoder": LORA_RANK}, torch.float32)
         rates = even_rates(network, options.learning_rate or 2e-3)
     else:
         # T5's weights differ thirtyfold in scale, so each moves in proportion to its own, as it
@@ -176,3 +164,27 @@ def encoder_rate(encoder: Any) -> float:
 
 def even_rates(network: nn.Module, rate: float) -> dict[str, float]:
     return {name: rate for name, weight in network.named_parameters() if weight.requires_grad}
+
+
+def learn_vocabulary(rows: Sequence[Row], specs: Sequence[FieldSpec]) -> Vocabulary:
+    """Byte-pair pieces. All of ASCII is always there, so any other character can be spelt."""
+    texts = [row.text for row in rows]
+    texts += [label_text(one) for row in rows for labels in row.fields.values() for one in labels]
+    texts += [label(spec.field.name) for spec in specs] * len(rows)
+    tokenizer = Tokenizer(models.BPE(unk_token=UNKNOWN))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    trainer = trainers.BpeTrainer(
+        vocab_size=SUBWORDS,
+        min_frequency=FEWEST_USES,
+        special_tokens=[START, END, UNKNOWN],
+        initial_alphabet=[SPACE, *string.ascii_letters, *string.digits, *string.punctuation],
+        limit_alphabet=ALPHABET,
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(map(_as_seen, texts), trainer)
+    return Vocabulary(tokenizer)
+
+
+def _as_seen(text: str) -> str:
+    words = (SPACE * spaced + (word or LINE_BREAK) for _, _, word, spaced, _ in shown_words(text))
+    return unicodedata.normalize("NFKC", " ".join(words)).encode(errors="replace").decode()

@@ -1,13 +1,14 @@
-"""What `train` returns."""
+"""What training gives: its result, and a model card that holds none of the training text."""
 
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from genie.models.folder import Trained
 from genie.schema import Field
-
-if TYPE_CHECKING:
-    from genie.trainer.data_report import Survey
+from genie.trainer.checkpoint import Progress
+from genie.trainer.data_report import DataReport
+from genie.trainer.options import TrainOptions
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,84 @@ class TrainResult:
     fields: tuple[Field, ...]
     f1: float | None
     epochs: float
-    data: "Survey | None"
+    data: DataReport | None
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+
+def model_card(
+    options: TrainOptions, base: str | None, data: DataReport, progress: Progress, trained: Trained
+) -> str:
+    selector = trained.selector
+    reading = f"\nIts selector for long texts is `{selector.kind}`." if selector else ""
+    calibration, checked = trained.calibration, ", with a verifier" * bool(trained.verifier)
+    reading += "\nIts confidence is " + (
+        f"calibrated on {calibration.rows} rows{checked}." if calibration else "not calibrated."
+    )
+    score = _score("F1, with case and spaces ignored,", progress)
+    return _card(
+        "information-extraction",
+        f"{_origin(options, base, data.rows, progress)}\n"
+        f"{score}{reading}\n\n{data.table('github')}",
+        'Extractor.load("path/to/this/folder").read("some text").fields',
+    )
+
+
+def summariser_card(options: TrainOptions, base: str | None, rows: int, progress: Progress) -> str:
+    return _card(
+        "summarization",
+        f"{_origin(options, base, rows, progress)}\n{_score('mean of ROUGE-1 and -2', progress)}",
+        'Summarizer.load("path/to/this/folder").summarize("some text").text',
+    )
+
+
+def nli_card(options: TrainOptions, base: str, rows: int, progress: Progress) -> str:
+    vectors = f"Its frozen word vectors come from `{_name(base)}`."
+    return _card(
+        "text-classification, natural-language-inference",
+        f"{_origin(options, None, rows, progress)} {vectors}\n{_score('accuracy', progress)}",
+        'Verifier.load("path/to/this/folder").verify("a premise", "a hypothesis").label',
+    )
+
+
+def _name(base: str) -> str:
+    """A card is shared, so it gives no path on this machine."""
+    return Path(base).resolve().name if Path(base).exists() else base
+
+
+def _origin(options: TrainOptions, base: str | None, rows: int, progress: Progress) -> str:
+    origin = f"fine-tuned from `{_name(base)}`" if base else "trained from scratch"
+    return (
+        f"A `{options.arch}` model, {origin}{' with LoRA' * options.lora} by Genie "
+        f"{version('genie-ie')},\non {rows} rows for {progress.epochs:.1f} epochs."
+    )
+
+
+def _score(measure: str, progress: Progress) -> str:
+    if progress.best_f1 is None:
+        return "There were too few rows for a development split, so it has no score."
+    return (
+        f"Its {measure} on {progress.development_rows} development rows is {progress.best_f1:.1f}. "
+        "The checkpoint was chosen on those rows, so score other rows for a figure to rely on."
+    )
+
+
+def _card(tag: str, about: str, call: str) -> str:
+    return f"""---
+library_name: genie-ie
+tags: [{tag}]
+---
+
+# Genie model
+
+{about}
+
+```python
+import genie
+
+genie.{call}
+```
+
+A model can give away parts of its training text. Share it as you would share that text.
+"""

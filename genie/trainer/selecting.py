@@ -13,13 +13,11 @@ from genie.schema import FieldSpec
 from genie.selection.protocol import Marked, Ranker, Table
 from genie.selection.selector import Selector, union
 from genie.text.words import Span
-from genie.trainer.alignment import PlacedRow
+from genie.trainer.alignment import AlignedRow
 from genie.trainer.context import TrainingContext
-from genie.trainer.linear import LinearFit
-from genie.trainer.marking import SplitRow
+from genie.trainer.marking import SplitRow, best_cut, measure
 from genie.trainer.options import TrainOptions
-from genie.trainer.rankers import MarkedStream, prepare_ranker
-from genie.trainer.thresholds import best_cut, measure, neglected_field
+from genie.trainer.rankers import LinearFit, marked_stream, prepare_ranker
 
 FOLDS = 4
 # A selector is not used if it has too few rows to learn from, or would gain or keep too little.
@@ -44,7 +42,7 @@ class Selection:
     selector: Selector
     guides: dict[int, Guide]
 
-    def sentences(self, row: PlacedRow, chance: random.Random, line_dropout: float) -> list[Span]:
+    def sentences(self, row: AlignedRow, chance: random.Random, line_dropout: float) -> list[Span]:
         """A row as the model will meet it, with its values, less a share of the idle sentences."""
         split, marked, scores, _ = self.guides[id(row)]
         kept = set(np.flatnonzero(marked.labels.any(1)).tolist())
@@ -54,11 +52,11 @@ class Selection:
                 kept.add(index)
         return [split.spans[index] for index in sorted(kept or {0})]
 
-    def covers(self, row: PlacedRow, window: int) -> bool:
+    def covers(self, row: AlignedRow, window: int) -> bool:
         """Whether the row is too long to be read whole."""
         return id(row) in self.guides and self.guides[id(row)].tokens > window
 
-    def meant(self, row: PlacedRow, specs: Sequence[FieldSpec]) -> PlacedRow:
+    def meant(self, row: AlignedRow, specs: Sequence[FieldSpec]) -> AlignedRow:
         """The row without the places where a value's words stand for another reason."""
         split, marked, scores, _ = self.guides[id(row)]
         likely = (marked.labels > 0) | (scores > [cut.threshold for cut in self.selector.cuts])
@@ -74,12 +72,12 @@ class Selection:
 
 
 def fit_selector(
-    rows: Sequence[PlacedRow],
-    development: Sequence[PlacedRow],
+    rows: Sequence[AlignedRow],
+    development: Sequence[AlignedRow],
     specs: Sequence[FieldSpec],
     model: Model,
     options: TrainOptions,
-    site: TrainingContext,
+    context: TrainingContext,
 ) -> Selection | None:
     """A selector for rows that are longer than the model's window, if it serves."""
     if options.selector == "none" or options.layout != "read-once":
@@ -89,7 +87,7 @@ def fit_selector(
     if options.selector == "auto" and sum(sizes) < 1.5 * model.window * len(sizes):
         return None
     if problem := _obstacle(every, specs):
-        site.display.say(f"Long texts are read whole, since {problem}.")
+        context.display.say(f"Long texts are read whole, since {problem}.")
         return None
 
     kind: RankerKind = "tfidf" if options.selector == "auto" else options.selector
@@ -97,39 +95,38 @@ def fit_selector(
     linear = LinearFit([split.sentences for split in splits], len(specs))
     indices = range(len(splits))
     # A value may stand in many places. A first fit to all of them tells which the oracle takes.
-    linear.fit([split.every_place() for split in splits], indices)
+    linear.fit([split.every_align() for split in splits], indices)
     marked = [s.oracle(scores) for s, scores in zip(splits, linear.scores(indices), strict=True)]
     ranker: Ranker
     if kind == "tfidf":
         ranker, scores, held = linear.ranker, _cross_validated(linear, marked), splits
     else:
         count = len(every) - max(len(development), len(every) // 10)
-        ranker = _fit_neural(kind, marked[:count], options, site.briefly(NEURAL_SHARE))
+        ranker = _fit_neural(kind, marked[:count], options, context.briefly(NEURAL_SHARE))
         scores, held = ranker.scores([split.sentences for split in splits]), splits[count:]
 
     held_scores = scores[-len(held) :]
     cuts = [best_cut(held, held_scores, field) for field in range(len(specs))]
-    recall, share = measure(held, held_scores, cuts)
+    recall, share, neglected = measure(held, held_scores, cuts)
     found = f"The {kind} selector keeps {recall:.1%} of held-out values in {share:.0%} of the text"
-    neglected = neglected_field(held, held_scores, cuts)
-    if neglected is not None:
-        found += f", but it misses many of {specs[neglected].field.name!r}"
-    falls_short = recall < LEAST_RECALL or share > MOST_READ or neglected is not None
+    if neglected:
+        found += f", but it misses many of {specs[neglected[0]].field.name!r}"
+    falls_short = recall < LEAST_RECALL or share > MOST_READ or neglected
     if options.selector == "auto" and falls_short:
-        site.display.say(f"{found}, so long texts are read whole.")
+        context.display.say(f"{found}, so long texts are read whole.")
         return None
-    site.display.say(f"{found}.")
+    context.display.say(f"{found}.")
     guides = dict(zip(map(id, every), map(Guide, splits, marked, scores, sizes), strict=True))
     return Selection(Selector(kind, ranker, cuts), guides)
 
 
-def _obstacle(rows: Sequence[PlacedRow], specs: Sequence[FieldSpec]) -> str | None:
+def _obstacle(rows: Sequence[AlignedRow], specs: Sequence[FieldSpec]) -> str | None:
     if len(rows) < FEWEST_ROWS:
         return f"a selector needs {FEWEST_ROWS} rows"
     for spec in specs:
         name = spec.field.name
-        placed = [bool(one.spans) for row in rows for one in row.fields.get(name, ())]
-        if spec.options or spec.generates or sum(placed) <= LEAST_PLACED * len(placed):
+        aligned = [bool(one.spans) for row in rows for one in row.fields.get(name, ())]
+        if spec.options or spec.generates or sum(aligned) <= LEAST_PLACED * len(aligned):
             return f"a selector cannot learn where {name!r} stands"
     return None
 
@@ -146,10 +143,10 @@ def _cross_validated(linear: LinearFit, marked: Sequence[Marked]) -> list[Table]
 
 
 def _fit_neural(
-    kind: str, marked: Sequence[Marked], options: TrainOptions, site: TrainingContext
+    kind: str, marked: Sequence[Marked], options: TrainOptions, context: TrainingContext
 ) -> Ranker:
     texts = (sentence for document in marked for sentence in document.sentences)
     recipe = prepare_ranker(kind, texts, marked[0].labels.shape[1], options.for_selector())
-    stream = MarkedStream(recipe.model, marked.__getitem__, len(marked), str(options.seed))
-    site.fit(recipe, stream, score=None)
+    stream = marked_stream(recipe.model, marked.__getitem__, len(marked), options.seed)
+    context.fit(recipe, stream, score=None)
     return recipe.model

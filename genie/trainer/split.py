@@ -2,23 +2,27 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from genie.errors import DataError
-from genie.rows import Row, fingerprint, label_text
+from genie.rows import fingerprint, label_text
 from genie.schema import name_key, suggestion
 
 SHARE, MOST, FEWEST_ROWS = 0.1, 300, 10
+Item = TypeVar("Item")
 
 
-def development_size(rows: int) -> int:
-    """A handful of rows cannot spare any, so all of them train."""
-    return min(max(round(rows * SHARE), 2), MOST) if rows >= FEWEST_ROWS else 0
-
-
-def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list[Row], list[Row]]:
+def hold_out(
+    rows: Sequence[Item],
+    group_by: str | None,
+    seed: int,
+    text: Callable[[Item], str] = attrgetter("text"),
+) -> tuple[list[Item], list[Item]]:
     """Training and development rows. Equal texts, and a group, stay on one side."""
-    keys = [_group(row, group_by) for row in rows]
+    texts = [fingerprint(text(row)) for row in rows]
+    keys = [_group(row, group_by) or own for row, own in zip(rows, texts, strict=True)]
     first_key: dict[str, str] = {}
     merged = {key: key for key in keys}
 
@@ -27,15 +31,15 @@ def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list
             key = merged[key]
         return key
 
-    for row, key in zip(rows, keys, strict=True):
-        merged[root(key)] = root(first_key.setdefault(fingerprint(row.text), key))
+    for own, key in zip(texts, keys, strict=True):
+        merged[root(key)] = root(first_key.setdefault(own, key))
     groups = defaultdict(list)
     for index, key in enumerate(keys):
         groups[root(key)].append(index)
     if group_by and len(groups) < 2:
         raise DataError(f'every row has the same "{group_by}". Group by another column, or none.')
 
-    wanted = development_size(len(rows))
+    wanted = min(max(round(len(rows) * SHARE), 2), MOST) if len(rows) >= FEWEST_ROWS else 0
     held: set[int] = set()
     for members in random.Random(seed).sample(list(groups.values()), len(groups)):
         if len(held) < wanted and len(held) + len(members) <= 2 * wanted:
@@ -46,9 +50,9 @@ def hold_out(rows: Sequence[Row], group_by: str | None, seed: int) -> tuple[list
     return training, [rows[index] for index in sorted(held)]
 
 
-def _group(row: Row, column: str | None) -> str:
+def _group(row: Any, column: str | None) -> str:
     if column is None:
-        return fingerprint(row.text)
+        return ""
     labels = {name: " ".join(map(label_text, values)) for name, values in row.fields.items()}
     cells = {name_key(name): cell for name, cell in {**row.extra, **labels}.items()}
     if name_key(column) not in cells:
@@ -56,4 +60,4 @@ def _group(row: Row, column: str | None) -> str:
             f'{row.origin}: no "{column}" to group by.{suggestion(column, cells)} '
             f"The row has {', '.join(cells) or 'only its text'}."
         )
-    return " ".join(str(cells[name_key(column)] or "").casefold().split()) or fingerprint(row.text)
+    return " ".join(str(cells[name_key(column)] or "").casefold().split())

@@ -1,8 +1,7 @@
 """An endless stream of training batches, whatever the examples are made from."""
 
 import random
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Generic, TypeVar
 
@@ -14,20 +13,21 @@ Item = TypeVar("Item")
 POOL = 8
 
 
-class Stream(ABC, Generic[Item]):
-    """line_dropout: the greatest share of a text's idle parts that may be left out, which makes a
-    example cheaper and no two alike. The loop lowers it to nothing, to end on whole texts."""
+class Stream(Generic[Item]):
+    """examples: makes an item's examples, each time that it is drawn.
 
-    def __init__(self, seed: str) -> None:
-        self.seed, self.random = seed, random.Random(seed)
-        self.line_dropout = 0.0
+    line_dropout: the greatest share of a text's idle parts that may be left out, which makes an
+    example cheaper and no two alike. The loop lowers it to nothing, to end on whole texts.
+    """
 
-    @abstractmethod
+    def __init__(
+        self, items: Sequence[Item], examples: Callable[[Item], Sequence[Example]], seed: object
+    ) -> None:
+        self.items, self.examples, self.seed = items, examples, seed
+        self.random, self.line_dropout = random.Random(str(seed)), 0.0
+
     def epoch(self) -> Sequence[Item]:
-        """The items of one pass."""
-
-    @abstractmethod
-    def examples(self, item: Item) -> Sequence[Example]: ...
+        return self.items
 
     def batches(self, tokens: int) -> Iterator[tuple[list[Example], float]]:
         """Batches of about so many tokens, each with the share of an epoch that it stands for."""

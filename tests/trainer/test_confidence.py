@@ -7,19 +7,18 @@ import time
 import numpy as np
 import pytest
 from conftest import NAMES, PatternModel, payments
+from genie.data import read_rows
 
 import genie
 from genie import Extractor, Field, OptionError, UnsureValueError
 from genie.confidence.calibration import Calibration, Features, tally
-from genie.data import read_rows
 from genie.metrics.reliability import calibration_error
 from genie.models.folder import Trained
 from genie.models.lstm import LstmConfig, LstmNetwork
 from genie.normalize import Conventions
 from genie.schema import FieldSpec
-from genie.trainer.alignment import place
-from genie.trainer.calibrating import Calibrating
-from genie.trainer.calibrator import Case, fit_calibration
+from genie.trainer.alignment import align
+from genie.trainer.calibration import Calibrator, Scored, fit_calibration
 from genie.trainer.context import open_context
 from genie.trainer.options import TrainOptions
 
@@ -32,7 +31,7 @@ def overconfident(count, seed):
     for row in range(count):
         sure, unquoted = chance.random() ** 0.3, chance.random() < 0.2
         right = chance.random() < sure**3 / (1 + unquoted)
-        yield Case(row, Features("total", False, sure, sure, unquoted=unquoted), right)
+        yield Scored(row, Features("total", False, sure, sure, unquoted=unquoted), right)
 
 
 def test_calibration_mends_an_overconfident_model_on_new_answers():
@@ -148,10 +147,10 @@ def test_a_verifier_is_kept_only_where_it_helps(tmp_path, vocabulary, by_context
         LstmConfig(vocabulary.tokenizer.get_vocab_size(), "dot", 16, 16, 16, 8)
     )
     trained = Trained("t5", model, [FieldSpec(Field("name", "text", description="|".join(NAMES)))])
-    rows = [place(row, Conventions()) for row in read_rows(list(transfers(40, 0, by_context)))]
+    rows = [align(row, Conventions()) for row in read_rows(list(transfers(40, 0, by_context)))]
     development = read_rows(list(transfers(150, 1, by_context)))
-    with open_context(tmp_path / "out", "", TrainOptions(quiet=True), time.monotonic()) as site:
-        done = Calibrating(trained, rows, development, Conventions(), site).run()
+    with open_context(tmp_path / "out", "", TrainOptions(quiet=True), time.monotonic()) as context:
+        done = Calibrator(trained, rows, development, Conventions(), context).run()
     assert bool(done.verifier) == by_context
     texts = ["sent from Ben to Cara", "sent to Ben from Cara"]
     results = Extractor(done, "", Conventions()).read_many(texts)

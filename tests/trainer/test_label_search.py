@@ -8,8 +8,8 @@ from genie.data import read_rows
 
 from genie import DataError, Field
 from genie.normalize import Conventions
-from genie.trainer.alignment import place
-from genie.trainer.data_report import survey
+from genie.trainer.alignment import align
+from genie.trainer.data_report import data_report
 from genie.trainer.label_search import Aligner
 from genie.trainer.schema_inference import infer_specs
 from genie.trainer.split import hold_out
@@ -38,8 +38,8 @@ def test_a_label_is_found_by_its_words_its_value_or_its_likeness(text, label, qu
 
 def infer(pairs, can_write=True):
     rows = read_rows([{"text": text, "fields": {"it": label}} for text, label in pairs])
-    placed = [place(row, Conventions()) for row in rows]
-    return infer_specs(placed, [Field("it")], Conventions(), can_write)[0], placed
+    aligned = [align(row, Conventions()) for row in rows]
+    return infer_specs(aligned, [Field("it")], Conventions(), can_write)[0], aligned
 
 
 def test_labels_as_written_stay_as_written():
@@ -65,9 +65,9 @@ def test_a_house_style_needs_a_rewrite_which_a_tagger_lacks():
 
 def test_typos_allow_neither_rewriting_nor_generating(vocabulary):
     pairs = [(f"code K{n}", f"K{n}") for n in range(20)]
-    spec, placed = infer([*pairs, ("from Norvik", "Norvick"), ("code K7", "Q8"), ("no", None)])
+    spec, aligned = infer([*pairs, ("from Norvik", "Norvick"), ("code K7", "Q8"), ("no", None)])
     assert not spec.rewrites and not spec.generates
-    told = survey(placed, 0, [spec], vocabulary, can_write=True)
+    told = data_report(aligned, 0, [spec], vocabulary, can_write=True)
     [field] = told.fields
     assert (field.quoted, len(field.rewritten), field.absent) == (20, 1, 1)
     assert "row 22. Those labels are not trained on" in str(told)
@@ -85,17 +85,17 @@ def test_lists_and_their_repeats_are_inferred():
     assert (once.field.many, once.field.unique, twice.field.unique) == (True, True, False)
 
 
-def test_an_alias_is_placed_on_the_phrase_that_keeps_going_with_it():
+def test_an_alias_is_aligned_on_the_phrase_that_keeps_going_with_it():
     pairs = [(f"{verb} to Leeds", "Leeds") for verb in ("go", "fly", "ride", "walk", "drive")]
     pairs += [(text, "New York") for text in ("go to NYC", "NYC please", "ride to NYC now")]
-    spec, placed = infer(pairs)
-    quotes = [row.row.text[slice(*row.fields["it"][0].spans[0])] for row in placed[5:]]
+    spec, aligned = infer(pairs)
+    quotes = [row.row.text[slice(*row.fields["it"][0].spans[0])] for row in aligned[5:]]
     assert spec.rewrites and quotes == ["NYC"] * 3
 
 
-def test_the_survey_suggests_mt5_for_letters_that_the_base_lacks(vocabulary):
-    spec, placed = infer([("Живёт в Казани", "Казани")])
-    assert "mt5" in str(survey(placed, 0, [spec], vocabulary, can_write=True))
+def test_the_report_suggests_mt5_for_letters_that_the_base_lacks(vocabulary):
+    spec, aligned = infer([("Живёт в Казани", "Казани")])
+    assert "mt5" in str(data_report(aligned, 0, [spec], vocabulary, can_write=True))
 
 
 def test_a_group_and_equal_texts_stay_on_one_side():

@@ -149,7 +149,7 @@ def test_the_best_checkpoint_is_kept(tmp_path, tiny_base, monkeypatch):
         seen.append(trained.model.network.decoder_norm.weight.detach().clone())
         return next(scores), 4
 
-    monkeypatch.setattr("genie.trainer.job.Job._score", scripted)
+    monkeypatch.setattr("genie.trainer.extraction.ExtractionTraining._score", scripted)
     model = genie.train(payments(40), tmp_path / "model", base=tiny_base, epochs=20, quiet=True)
     kept = load_file(model.path / "model.safetensors")["decoder_norm.weight"]
     assert model.f1 == 80 and kept.equal(seen[1]) and not kept.equal(seen[3])

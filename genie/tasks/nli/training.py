@@ -1,6 +1,6 @@
 """Train the NLI model on (premise, hypothesis, label) rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -8,36 +8,20 @@ from statistics import fmean
 import torch
 
 from genie.confidence.nli import VECTOR_SCALE, NliConfig, NliNetwork, Pair, standardised
-from genie.rows import Row
 from genie.tasks.nli.judgement import RELATIONS
 from genie.tasks.nli.model import NliModel, save_nli
 from genie.tasks.nli.rows import PairRow
 from genie.tasks.nli.vectors import load_vectors
-from genie.trainer.card import nli_card
 from genie.trainer.checkpoint import check_free, digest
 from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import ENCODER_BASE, nli_recipe
-from genie.trainer.result import TrainResult
+from genie.trainer.result import TrainResult, nli_card
 from genie.trainer.split import hold_out
 from genie.trainer.stream import Stream
 
 RANDOM_ROWS = 4096
-
-
-class PairStream(Stream[int]):
-    """pair: gives the example with an index below `count`, which is made only if it is reached."""
-
-    def __init__(self, pair: Callable[[int], Pair], count: int, seed: str) -> None:
-        super().__init__(seed)
-        self.pair, self.count = pair, count
-
-    def epoch(self) -> Sequence[int]:
-        return range(self.count)
-
-    def examples(self, item: int) -> list[Pair]:
-        return [self.pair(item)]
 
 
 def train_nli(
@@ -47,16 +31,16 @@ def train_nli(
     out: Path,
     started: float,
 ) -> TrainResult:
-    job = digest(options, [(row.text, row.label) for row in (*given, *(given_development or ()))])
+    run = digest(options, [(row.text, row.label) for row in (*given, *(given_development or ()))])
     labelled = [row for row in given if row.label]
     if given_development is None:
-        rows, development = _hold_out(labelled, options.seed)
+        rows, development = hold_out(labelled, None, options.seed, lambda row: row.premise)
     else:
         rows, development = labelled, [row for row in given_development if row.label]
 
-    with open_context(out, job, options, started) as site:
+    with open_context(out, run, options, started) as context:
         unlabelled = len(given) - len(labelled)
-        site.display.say(
+        context.display.say(
             f"{len(rows)} pairs to train on, {len(development)} for development."
             + (f" {unlabelled} have no label, and are left out." if unlabelled else "")
         )
@@ -65,9 +49,9 @@ def train_nli(
         recipe = nli_recipe(model, base, options.learning_rate).with_epochs(options.epochs)
 
         @cache
-        def pair(index: int) -> Pair:
+        def pair(index: int) -> list[Pair]:
             row = rows[index]
-            return model.pair(row.premise, row.hypothesis, RELATIONS.index(row.label))
+            return [model.pair(row.premise, row.hypothesis, RELATIONS.index(row.label))]
 
         def right(some: Sequence[PairRow]) -> list[bool]:
             found = model.judge((row.premise, row.hypothesis) for row in some)
@@ -77,22 +61,14 @@ def train_nli(
             scores = in_time(development[:most], right, seconds)
             return 100 * fmean(scores), len(scores)
 
-        stream = PairStream(pair, len(rows), str(options.seed))
-        progress = site.fit(recipe, stream, score if development else None)
-        if site.accelerator.is_main_process:
+        stream = Stream(range(len(rows)), pair, options.seed)
+        progress = context.fit(recipe, stream, score if development else None)
+        if context.accelerator.is_main_process:
             check_free(out)
             save_nli(model, out, nli_card(options, base, len(rows), progress))
             accuracy = f" Development accuracy: {progress.best_f1:.1f}." if development else ""
-            site.display.say(f"Saved {out}.{accuracy}")
+            context.display.say(f"Saved {out}.{accuracy}")
     return TrainResult(out, (), progress.best_f1, progress.epochs, None)
-
-
-def _hold_out(rows: Sequence[PairRow], seed: int) -> tuple[list[PairRow], list[PairRow]]:
-    """The pairs of one premise stay on one side."""
-    _, held = hold_out([Row(row.premise, {}) for row in rows], None, seed)
-    premises = {row.text for row in held}
-    training = [row for row in rows if row.premise not in premises]
-    return training, [row for row in rows if row.premise in premises]
 
 
 def _new_model(base: str, rows: Sequence[PairRow], options: TrainOptions) -> NliModel:

@@ -1,6 +1,5 @@
 """Train a summariser on (text, summary) rows."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -17,14 +16,13 @@ from genie.selection.choosing import choose
 from genie.selection.protocol import Marked, Ranker
 from genie.tasks.summarisation.rows import SummaryRow
 from genie.text.sentences import sentence_spans
-from genie.trainer.card import summariser_card
 from genie.trainer.checkpoint import check_free, digest
 from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
-from genie.trainer.rankers import MarkedStream, prepare_ranker
-from genie.trainer.result import TrainResult
-from genie.trainer.split import development_size
+from genie.trainer.rankers import marked_stream, prepare_ranker
+from genie.trainer.result import TrainResult, summariser_card
+from genie.trainer.split import hold_out
 
 # The vocabulary is learnt from at most so many rows, and the length is chosen up to this.
 VOCABULARY_ROWS, MOST_SENTENCES = 2000, 12
@@ -42,15 +40,12 @@ def train_summariser(
     rows = [row for row in rows if row.text.strip() and row.summary.strip()]
     if not rows:
         raise DataError('no row has both a "text" and a "summary" to learn from.')
-    job = digest(options, [(row.text, row.summary) for row in (*rows, *(development or ()))])
+    run = digest(options, [(row.text, row.summary) for row in (*rows, *(development or ()))])
     if development is None:
-        shuffled = random.Random(options.seed).sample(rows, len(rows))
-        development = shuffled[: development_size(len(rows))]
-        held = {row.text for row in development}
-        rows = [row for row in rows if row.text not in held] or rows
+        rows, development = hold_out(rows, None, options.seed)
 
-    with open_context(out, job, options, started) as site:
-        site.display.say(f"{len(rows)} rows to train on, {len(development)} for development.")
+    with open_context(out, run, options, started) as context:
+        context.display.say(f"{len(rows)} rows to train on, {len(development)} for development.")
         texts = (row.text for row in rows[:VOCABULARY_ROWS])
         recipe = replace(prepare_ranker(options.arch, texts, 1, options), spread=ROUGE_SPREAD)
         recipe = recipe.with_epochs(options.epochs)
@@ -61,15 +56,15 @@ def train_summariser(
             return 100 * max(map(fmean, zip(*scores, strict=True))), len(scores)
 
         marked = cache(lambda index: mark(rows[index]))
-        stream = MarkedStream(ranker, marked, len(rows), str(options.seed))
-        progress = site.fit(recipe, stream, score if development else None)
-        if site.accelerator.is_main_process:
+        stream = marked_stream(ranker, marked, len(rows), options.seed)
+        progress = context.fit(recipe, stream, score if development else None)
+        if context.accelerator.is_main_process:
             sample = development[: progress.development_rows] or rows
             sentences = 1 + int(np.mean(_by_length(ranker, sample), 0).argmax())
             card = summariser_card(options, recipe.base, len(rows), progress)
             check_free(out)
             folder.save_ranker(TrainedRanker(options.arch, ranker, sentences), out, card)
-            site.display.say(f"Saved {out}. Its summaries have up to {sentences} sentences.")
+            context.display.say(f"Saved {out}. Its summaries have up to {sentences} sentences.")
     return TrainResult(out, (), progress.best_f1, progress.epochs, None)
 
 

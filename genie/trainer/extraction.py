@@ -1,4 +1,4 @@
-"""One training job, from checked rows to a model folder."""
+"""Train an extractor: from checked rows to a model folder."""
 
 import math
 import time
@@ -12,21 +12,20 @@ from genie.extractor import Extractor
 from genie.metrics import f1_score
 from genie.models import folder
 from genie.models.folder import Trained
+from genie.models.t5.lora import merge_adapter
 from genie.rows import Row, fingerprint
 from genie.schema import Field
-from genie.trainer.alignment import PlacedRow, place
-from genie.trainer.calibrating import CALIBRATING_SHARE, Calibrating
-from genie.trainer.card import model_card
+from genie.trainer.alignment import AlignedRow, align
+from genie.trainer.calibration import CALIBRATING_SHARE, Calibrator
 from genie.trainer.checkpoint import Progress, check_free, digest
-from genie.trainer.context import TrainingContext, open_context
-from genie.trainer.data_report import survey
-from genie.trainer.dataset import conform, fields_to_train
-from genie.trainer.display import Display
-from genie.trainer.examples import ExtractionDataset
+from genie.trainer.context import Display, TrainingContext, open_context
+from genie.trainer.data_report import data_report
+from genie.trainer.dataset import ExtractionDataset
+from genie.trainer.fields import conform, fields_to_train
 from genie.trainer.loop import Budget, in_time
 from genie.trainer.options import TrainOptions
-from genie.trainer.recipes import merge_adapter, prepare
-from genie.trainer.result import TrainResult
+from genie.trainer.recipes import prepare
+from genie.trainer.result import TrainResult, model_card
 from genie.trainer.schema_inference import infer_specs
 from genie.trainer.selecting import fit_selector
 from genie.trainer.split import hold_out
@@ -41,7 +40,7 @@ SELECTED_WINDOW = 1024
 
 
 @dataclass(frozen=True)
-class Job:
+class ExtractionTraining:
     rows: Sequence[Row]
     development: Sequence[Row]
     fields: Sequence[Field]
@@ -55,7 +54,7 @@ class Job:
         development: Sequence[Row] | None,
         schema: Sequence[Field] | None,
         options: TrainOptions,
-    ) -> "Job":
+    ) -> "ExtractionTraining":
         fields = fields_to_train(rows, schema, options.group_by)
         fingerprints = frozenset(fingerprint(row.text) for row in rows if row.fields)
         if development is None:
@@ -66,25 +65,25 @@ class Job:
 
     def run(self, out: Path, started: float) -> TrainResult:
         data = [(row.text, dict(row.fields)) for row in (*self.rows, *self.development)]
-        job = digest(self.options, [self.fields, len(self.rows), *data])
-        with open_context(out, job, self.options, started) as site:
-            return self._train(site, out)
+        run = digest(self.options, [self.fields, len(self.rows), *data])
+        with open_context(out, run, self.options, started) as context:
+            return self._train(context, out)
 
-    def _train(self, site: TrainingContext, out: Path) -> TrainResult:
+    def _train(self, context: TrainingContext, out: Path) -> TrainResult:
         options = self.options
-        placed = self._place([*self.rows, *self.development], site.budget)
-        rows, development = placed[: len(self.rows)], placed[len(self.rows) :]
-        specs = infer_specs(placed, self.fields, options.conventions, options.can_write)
-        recipe = prepare(options, self.rows, specs, site.device).with_epochs(options.epochs)
+        aligned = self._align([*self.rows, *self.development], context.budget)
+        rows, development = aligned[: len(self.rows)], aligned[len(self.rows) :]
+        specs = infer_specs(aligned, self.fields, options.conventions, options.can_write)
+        recipe = prepare(options, self.rows, specs, context.device).with_epochs(options.epochs)
         model = recipe.model
-        data = survey(placed, len(development), specs, model.vocabulary, options.can_write)
-        site.display.say(data)
+        data = data_report(aligned, len(development), specs, model.vocabulary, options.can_write)
+        context.display.say(data)
 
-        selection = fit_selector(rows, development, specs, model, options, site)
+        selection = fit_selector(rows, development, specs, model, options, context)
         if selection and options.arch == "t5":
             model.window = SELECTED_WINDOW
-        curriculum = ExtractionDataset(model, rows, specs, str(options.seed), selection)
-        if not any(map(curriculum.examples, rows)):
+        dataset = ExtractionDataset(model, rows, specs, str(options.seed), selection)
+        if not any(map(dataset.examples, rows)):
             raise DataError("no row can be trained on: their texts are empty, or lack the labels.")
         trained = Trained(
             options.arch,
@@ -95,21 +94,23 @@ class Job:
             selector=selection.selector if selection else None,
         )
         on_trial = selection and development and options.selector == "auto"
-        trial = TRIAL_SHARE * site.budget.seconds if on_trial else 0
+        trial = TRIAL_SHARE * context.budget.seconds if on_trial else 0
         score = partial(self._score, trained) if development else None
-        later = 2 * trial + CALIBRATING_SHARE * site.budget.seconds * bool(development)
-        progress = site.less(later).fit(recipe, curriculum, score)
+        later = 2 * trial + CALIBRATING_SHARE * context.budget.seconds * bool(development)
+        progress = context.less(later).fit(recipe, dataset, score)
 
-        if site.accelerator.is_main_process:
+        if context.accelerator.is_main_process:
             if trial:
-                trained = self._better_reading(trained, progress, trial, site.display)
+                trained = self._better_reading(trained, progress, trial, context.display)
             if options.lora:
                 merge_adapter(model.network)
-            trained = Calibrating(trained, rows, self.development, options.conventions, site).run()
+            trained = Calibrator(
+                trained, rows, self.development, options.conventions, context
+            ).run()
             check_free(out)
             folder.save(trained, out, model_card(options, recipe.base, data, progress, trained))
         f1 = progress.best_f1
-        site.display.say(f"Saved {out}." + ("" if f1 is None else f" Development F1 {f1:.1f}."))
+        context.display.say(f"Saved {out}." + ("" if f1 is None else f" Development F1 {f1:.1f}."))
         return TrainResult(out, tuple(spec.field for spec in specs), f1, progress.epochs, data)
 
     def _better_reading(
@@ -127,16 +128,16 @@ class Job:
         progress.best_f1, progress.development_rows = whole_f1, rows
         return whole
 
-    def _place(self, rows: Sequence[Row], budget: Budget) -> list[PlacedRow]:
-        placed: list[PlacedRow] = []
+    def _align(self, rows: Sequence[Row], budget: Budget) -> list[AlignedRow]:
+        aligned: list[AlignedRow] = []
         for row in rows:
             if time.monotonic() - budget.started > max(budget.seconds, 30):
                 raise TrainingError(
-                    f"the time ran out after reading {len(placed)} of {len(rows)} rows. "
+                    f"the time ran out after reading {len(aligned)} of {len(rows)} rows. "
                     "Give more --minutes."
                 )
-            placed.append(place(row, self.options.conventions))
-        return placed
+            aligned.append(align(row, self.options.conventions))
+        return aligned
 
     def _score(self, trained: Trained, most: int | None, seconds: float) -> tuple[float, int]:
         extractor = Extractor(trained, "the model in training", self.options.conventions)

@@ -1,7 +1,7 @@
 """Train an extractor's verifier: on the labels, on near misses, and on its real mistakes."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import torch
@@ -13,7 +13,7 @@ from genie.models.protocol import Model
 from genie.normalize import kinds_of
 from genie.pipeline.predictions import Predictions
 from genie.text.words import Span, overlap, word_spans
-from genie.trainer.alignment import Placed, PlacedRow
+from genie.trainer.alignment import AlignedRow, Alignment
 from genie.trainer.context import TrainingContext
 from genie.trainer.recipes import nli_recipe
 from genie.trainer.stream import Stream
@@ -25,14 +25,27 @@ MISTAKE_REPEATS = 3
 
 
 def fit_verifier(
-    model: Model, rows: Sequence[PlacedRow], found: Sequence[Predictions], site: TrainingContext
+    model: Model, rows: Sequence[AlignedRow], found: Sequence[Predictions], context: TrainingContext
 ) -> ValueVerifier:
     """found: the extractor's answers on the first of the rows."""
     table = _word_vectors(model.network)
     network = NliNetwork(NliConfig(len(table), table.shape[1], WIDTH, classes=2), table)
     verifier = ValueVerifier(network, model.vocabulary, list(found[0].request.task.specs))
     mistakes = {id(row): list(_mistakes(row, own)) for row, own in zip(rows, found, strict=False)}
-    site.fit(nli_recipe(verifier, None), _Quotes(verifier, rows, mistakes), score=None)
+
+    def examples(row: AlignedRow) -> list[Pair]:
+        """Each label's quote, beside one wrong quote for the same field."""
+        pair = partial(verifier.pair, row.row.text)
+        pairs = [pair(*one, CONTRADICTED) for one in mistakes.get(id(row), ())] * MISTAKE_REPEATS
+        for name, labels in row.fields.items():
+            for label in (label for label in labels if label.spans):
+                pairs.append(pair(name, stream.random.choice(label.spans), ENTAILED))
+                if miss := _near_miss(row, name, label, stream.random):
+                    pairs.append(pair(name, miss, CONTRADICTED))
+        return pairs
+
+    stream = Stream(rows, examples, "verifier")
+    context.fit(nli_recipe(verifier, None), stream, score=None)
     return verifier
 
 
@@ -44,7 +57,7 @@ def _word_vectors(network: nn.Module) -> Tensor:
     return standardised(table @ axes[:, -EMBEDDING:])
 
 
-def _mistakes(row: PlacedRow, found: Predictions) -> Iterator[tuple[str, Span]]:
+def _mistakes(row: AlignedRow, found: Predictions) -> Iterator[tuple[str, Span]]:
     for name, evidence, *_ in found.items:
         if name in row.fields and evidence and evidence.start is not None and evidence.end:
             span, labels = (evidence.start, evidence.end), row.fields[name]
@@ -52,34 +65,7 @@ def _mistakes(row: PlacedRow, found: Predictions) -> Iterator[tuple[str, Span]]:
                 yield name, span
 
 
-class _Quotes(Stream[PlacedRow]):
-    """Each label's quote, beside one wrong quote for the same field."""
-
-    def __init__(
-        self,
-        verifier: ValueVerifier,
-        rows: Sequence[PlacedRow],
-        mistakes: Mapping[int, Sequence[tuple[str, Span]]],
-    ) -> None:
-        super().__init__("verifier")
-        self.verifier, self.rows, self.mistakes = verifier, rows, mistakes
-
-    def epoch(self) -> Sequence[PlacedRow]:
-        return self.rows
-
-    def examples(self, item: PlacedRow) -> list[Pair]:
-        pair = partial(self.verifier.pair, item.row.text)
-        pairs = [pair(*one, CONTRADICTED) for one in self.mistakes.get(id(item), ())]
-        pairs *= MISTAKE_REPEATS
-        for name, labels in item.fields.items():
-            for label in (label for label in labels if label.spans):
-                pairs.append(pair(name, self.random.choice(label.spans), ENTAILED))
-                if miss := _near_miss(item, name, label, self.random):
-                    pairs.append(pair(name, miss, CONTRADICTED))
-        return pairs
-
-
-def _near_miss(row: PlacedRow, name: str, label: Placed, chance: random.Random) -> Span | None:
+def _near_miss(row: AlignedRow, name: str, label: Alignment, chance: random.Random) -> Span | None:
     """Another field's value, another value of the label's type, or its quote with a wrong end."""
     own = [span for one in row.fields[name] for span in one.spans]
     others = [span for labels in row.fields.values() for one in labels for span in one.spans]
