@@ -22,6 +22,11 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--minutes", metavar="N", type=float, help="the most time to take (default: 30)"
     )
+    parser.add_argument(
+        "--partly-labelled",
+        action="store_true",
+        help="in (text, field, value) rows, a field with no row is not labelled, not absent",
+    )
     parser.add_argument("--quiet", action="store_true", help="print nothing but errors")
     model = parser.add_argument_group("the model")
     model.add_argument(

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import fields as dataclass_fields
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,8 +48,10 @@ def train(
         from genie.tasks.summarisation.training import train_summariser
 
         return train_summariser(pairs, dev_pairs, chosen, Path(out), started)
-    rows = read_rows(data, text_column=chosen.text_column)
-    dev_rows = None if dev is None else read_rows(dev, text_column=chosen.text_column)
+    read = partial(
+        read_rows, text_column=chosen.text_column, partly_labelled=chosen.partly_labelled
+    )
+    rows, dev_rows = read(data), None if dev is None else read(dev)
     fields = None if schema is None else read_schema(schema)
 
     from genie.trainer.extraction import ExtractionTraining

@@ -1,14 +1,17 @@
 """Align every label of every row in its text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cache
 
-from genie.normalize import Conventions, kinds_of
+from genie.normalize import Conventions
 from genie.rows import Label, Row, label_text
 from genie.text.words import Span
 from genie.trainer.label_search import Aligner
+from genie.trainer.record_search import find_records, identity
 
 # Aliases are sought in short texts only: in a long one, too many phrases go with any label.
 ALIAS_TERMS, ALIAS_PHRASE, ALIAS_ROWS = 150, 4, 3
@@ -29,7 +32,9 @@ class Alignment:
     def equals(self, value: str) -> bool:
         """Whether a value is this label. A label stored as a number is compared by value."""
         if isinstance(self.label, Decimal):
-            return "number" in kinds_of(value) and Decimal(value) == self.label
+            return bool(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value)) and (
+                Decimal(value) == self.label
+            )
         return value.split() == self.value.split()
 
     def is_written_at(self, text: str, span: Span) -> bool:
@@ -37,19 +42,84 @@ class Alignment:
 
 
 @dataclass
+class AlignedRecord:
+    """cells: those that are not empty, each with one span at most. span: covers all of them."""
+
+    cells: dict[str, Alignment]
+    span: Span | None
+
+
+@dataclass
 class AlignedRow:
     row: Row
     aligner: Aligner
     fields: dict[str, list[Alignment]]
+    records: dict[str, list[AlignedRecord]] = field(default_factory=dict)
+
+    def labels(self, name: str, column: str | None = None) -> list[Alignment]:
+        """A field's labels, or those of one column of its records."""
+        if column is None:
+            return self.fields.get(name, [])
+        return [one.cells[column] for one in self.records.get(name, ()) if column in one.cells]
+
+    def spans(self, name: str) -> list[Span]:
+        """Wherever a field's values or records stand."""
+        records = [one.span for one in self.records.get(name, ()) if one.span]
+        return records + [span for one in self.labels(name) for span in one.spans]
+
+    def lacks(self, name: str) -> bool:
+        """Whether the field is labelled as absent."""
+        return self.fields.get(name, self.records.get(name)) == []
 
 
 def align(row: Row, conventions: Conventions) -> AlignedRow:
+    if row.source and not conventions.reference_date:
+        conventions = replace(conventions, reference_date=row.source.date)
     aligner = Aligner(row.text, conventions)
+    find = cache(lambda label, _: aligner.find(label))
     fields = {
-        name: [Alignment(label, aligner.find(label)) for label in labels]
+        name: [Alignment(label, find(label, label_text(label))) for label in labels]
         for name, labels in row.fields.items()
     }
-    return AlignedRow(row, aligner, fields)
+    return AlignedRow(row, aligner, fields, {n: _records(row, n, aligner) for n in row.records})
+
+
+def _records(row: Row, name: str, aligner: Aligner) -> list[AlignedRecord]:
+    filled = ({c: one for c, one in own.items() if one is not None} for own in row.records[name])
+    labels = list(filter(None, filled))
+    return [
+        AlignedRecord(
+            {c: Alignment(one, [cells[c]] if c in cells else []) for c, one in labels[at].items()},
+            span,
+        )
+        for at, cells, span in find_records(aligner, labels, is_list=name in row.lists)
+    ]
+
+
+def settle_equal_cells(records: Sequence[AlignedRecord]) -> None:
+    """Where a price equals its amount, or only one of them is printed, the search cannot tell
+    which is which. The records whose cells all differ tell."""
+    before, printed, labelled = Counter[tuple[str, str]](), Counter[str](), Counter[str]()
+    groups: list[dict[str, Alignment]] = []
+    for record in records:
+        by_value = defaultdict[object, dict[str, Alignment]](dict)
+        for column, one in record.cells.items():
+            by_value[identity(one.label)][column] = one
+        groups += [group for group in by_value.values() if len(group) > 1]
+        lone = [cell for group in by_value.values() if len(group) == 1 for cell in group.items()]
+        labelled.update(column for column, _ in lone)
+        order = [column for column, one in sorted(lone, key=lambda c: c[1].spans) if one.spans]
+        printed.update(order)
+        before.update((one, other) for at, one in enumerate(order) for other in order[at + 1 :])
+    for group in groups:
+        spans = sorted(span for one in group.values() for span in one.spans)
+        lead = {c: sum(before[c, other] - before[other, c] for other in group) for c in group}
+        in_order = sorted(group, key=lambda column: -lead[column])
+        # Between columns that are printed as often, the later one is likelier to be the sum.
+        by_share = sorted(in_order, key=lambda c: round(printed[c] / (labelled[c] or 1), 1))
+        takers = [column for column in in_order if column in by_share[len(group) - len(spans) :]]
+        for column, one in group.items():
+            one.spans = [spans[takers.index(column)]] if column in takers else []
 
 
 def align_aliases(rows: Sequence[AlignedRow], names: Sequence[str]) -> None:

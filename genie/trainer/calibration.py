@@ -39,7 +39,11 @@ PRIORS = {
     "rewritten": (0, 1),
     "unparsed": (0, 2),
     "support": (0, 1.5),
+    "chosen": (0, 1),
+    "listed": (0, 1),
+    "length": (0, 0.5),
     "absent": (0, 2),
+    "absent: length": (0, 0.5),
     "absent: confidence": (1, 0.5),
 }
 FIELD_PRIOR = (0, 0.8)
@@ -70,11 +74,26 @@ class Fit(NamedTuple):
 
 def scored_answers(gold: Sequence[Row], found: Sequence[Predictions], match: Match) -> list[Scored]:
     judged = judge_results(gold, [to_result(predictions, None) for predictions in found], match)
+    features = {
+        (row, one.name, one.place, one.column): one.features
+        for row, predictions in enumerate(found)
+        for one in predictions.items
+    }
+    keys = ((one.row, one.field, one.place or 0, one.column) for one in judged)
     return [
-        Scored(one.row, own[one.place or 0].features, one.right)
-        for one in judged
-        for own in [[item for item in found[one.row].items if item.name == one.field]]
+        Scored(one.row, features[key], one.right)
+        for one, key in zip(judged, keys, strict=True)
+        if key in features
     ]
+
+
+def predict_rows(
+    trained: Trained, rows: Sequence[Row], conventions: Conventions, seconds: float
+) -> list[Predictions]:
+    """The model's answers on as many of the first rows as there is time for."""
+    task = Task({spec.field.name: spec for spec in trained.specs}, conventions)
+    requests = [Request(row.source or Document.plain(row.text), task) for row in rows]
+    return in_time(requests, lambda some: list(predict(trained, some)), seconds)
 
 
 def fit_calibration(answers: Sequence[Scored]) -> Fit:
@@ -150,10 +169,8 @@ class Calibrator:
         return replace(self.trained, verifier=verifier, calibration=calibration), loss
 
     def read(self, rows: Sequence[Row], share: float) -> list[Predictions]:
-        specs = {spec.field.name: spec for spec in self.trained.specs}
-        asks = [Request(Document.plain(row.text), Task(specs, self.conventions)) for row in rows]
         seconds = share * self.context.budget.seconds
-        return in_time(asks, lambda some: list(predict(self.trained, some)), seconds)
+        return predict_rows(self.trained, rows, self.conventions, seconds)
 
     def answers(self, found: Sequence[Predictions]) -> list[Scored]:
         return scored_answers(self.development[: len(found)], found, "strict")
@@ -164,7 +181,7 @@ def _too_few(read: int, held_out: int, answers: int) -> str:
     remedy = (
         "Give more --minutes."
         if read < held_out
-        else f"About {needed} held-out rows would do: a tenth of the data, or --dev."
+        else f"About {needed} held-out rows would do: label more rows, or give --dev."
     )
     return (
         f"Confidence is not calibrated: that takes {FEWEST_ANSWERS} held-out answers, and there "

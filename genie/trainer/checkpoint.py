@@ -23,6 +23,9 @@ class Progress:
 
     done: the share of the plan that is behind it, from 0 to 1.
     seconds: the time that the command has used, over all its runs.
+    scored: `done` when the development rows were last scored. start_f1: their score at step 0.
+    best_step: that of the weights that are kept.
+    base: what the run starts from, where that was chosen by the machine's speed.
     """
 
     done: float = 0.0
@@ -31,6 +34,10 @@ class Progress:
     seconds: float = 0.0
     best_f1: float | None = None
     development_rows: int | None = None
+    scored: float = 0.0
+    start_f1: float | None = None
+    best_step: int = 0
+    base: str | None = None
 
 
 def digest(options: TrainOptions, data: Iterable[object]) -> str:
@@ -54,17 +61,20 @@ class Checkpoint(WorkFolder):
     def __init__(self, out: Path, run: str) -> None:
         super().__init__(out, (STATE,), TrainingError)
         self.file, self.run = self.path / STATE, run
+        # Whether the file holds the weights of a training that has ended.
+        self.is_final = False
 
     def save(self, progress: Progress, tensors: dict[str, Tensor]) -> None:
         notes = {"job": self.run, "progress": json.dumps(asdict(progress))}
         try:
             with atomic(self.file) as draft:
                 save_file({name: t.contiguous() for name, t in tensors.items()}, draft, notes)
-        except SafetensorError as error:
+        except (SafetensorError, OSError) as error:
             raise TrainingError(
                 f"cannot write a checkpoint in {self.path}: {error}. "
                 "Free some space, then run the same command to resume."
             ) from error
+        self.is_final = progress.done == 1
 
     def load(self) -> tuple[Progress, dict[str, Tensor]] | None:
         if not self.file.exists():
@@ -79,7 +89,9 @@ class Checkpoint(WorkFolder):
                     )
                 names = state.keys()
                 tensors = {name: state.get_tensor(name) for name in names}
-                return Progress(**json.loads(notes["progress"])), tensors
+                progress = Progress(**json.loads(notes["progress"]))
+                self.is_final = progress.done == 1
+                return progress, tensors
         except SafetensorError as error:
             raise TrainingError(
                 f"{self.path}: the checkpoint is damaged. Remove that folder to start again."

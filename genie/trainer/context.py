@@ -1,59 +1,29 @@
-"""Where training runs: its processes, its device, its time, its display and its work folder."""
+"""Where training runs: its processes, its device, its time and its work folder."""
 
+import os
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from accelerate import Accelerator
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn
-from rich.progress import Progress as Bar
+from accelerate.utils import broadcast_object_list
 
+from genie.errors import ModelError, TrainingError
 from genie.nn.hardware import choose_device
 from genie.trainer.checkpoint import Checkpoint, Progress, check_free
+from genie.trainer.display import Display
 from genie.trainer.loop import SAVING_SECONDS, Budget, Loop, Scorer
 from genie.trainer.options import TrainOptions
 from genie.trainer.recipes import Recipe
 from genie.trainer.stream import Stream
 
-LOG_SECONDS = 30
-
-
-class Display:
-    """A bar on a terminal; in a log, a line now and then."""
-
-    def __init__(self, quiet: bool) -> None:
-        self._console = Console(
-            stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
-        )
-        columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
-        self._bar = Bar(*columns, console=self._console, disable=not self._console.is_terminal)
-        self._task = self._bar.add_task("starting", total=1)
-        self._logged = time.monotonic()
-
-    def say(self, message: object) -> None:
-        self._console.print(str(message))
-
-    @contextmanager
-    def training(self) -> Iterator[None]:
-        with self._bar:
-            yield
-
-    def update(self, progress: Progress, loss: float, f1: float | None, left: float) -> None:
-        minutes, seconds = divmod(round(left), 60)
-        status = (
-            f"epoch {progress.epochs:.1f}  loss {loss:.3f}  "
-            f"development score {'-' if f1 is None else f'{f1:.1f}'}  {minutes}:{seconds:02} left"
-        )
-        self._bar.update(self._task, completed=progress.done, description=status)
-        is_due = time.monotonic() - self._logged > LOG_SECONDS or progress.done == 1
-        if self._bar.disable and is_due:
-            self.say(f"{progress.done:4.0%}  {status}")
-            self._logged = time.monotonic()
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -67,21 +37,43 @@ class TrainingContext:
     work: Checkpoint | None
     alone: bool = False
 
-    def fit(self, recipe: Recipe[Any], stream: Stream[Any], score: Scorer | None) -> Progress:
+    def fit(
+        self,
+        recipe: Recipe[Any],
+        stream: Stream[Any],
+        score: Scorer | None,
+        phase: str = "Training",
+    ) -> Progress:
         """Train, from the checkpoint if there is one, and leave the best weights in the model."""
         recipe.model.network.to(self.device)
         loop = Loop(self.accelerator, recipe, self.work, self.budget, self.alone)
+        loop.progress.base = recipe.base
         if loop.progress.steps:
             self.display.say(f"Resuming at {loop.progress.done:.0%}.")
         # Each process, and each resumed run, sees its own order.
         stream.random.seed(f"{stream.seed} {loop.progress.steps} {self.accelerator.process_index}")
-        try:
-            with self.display.training():
-                loop.run(stream, score, self.display.update)
-        except KeyboardInterrupt:
-            self.display.say("Run the same command to resume.")
-            raise
+        with self.display.phase(phase):
+            loop.run(stream, score, partial(self.display.update, is_main=bool(self.work)))
         return loop.progress
+
+    def save(self, out: Path, write: Callable[[Path], None]) -> None:
+        """Write the model. If no checkpoint holds its weights either, try another disk."""
+        try:
+            check_free(out)
+            write(out)
+        except (ModelError, TrainingError) as error:
+            if self.work and self.work.is_final:
+                raise TrainingError(
+                    f"{error} The trained weights are safe in {self.work.path}: the same command "
+                    "finishes without training again."
+                ) from error
+            spare = Path(tempfile.mkdtemp(prefix="genie-"), out.name)
+            write(spare)
+            raise TrainingError(f"{error} The model is in {spare} instead: move it.") from error
+
+    def agreed(self, choice: Choice) -> Choice:
+        """The main process's choice, in every process."""
+        return broadcast_object_list([choice])[0]
 
     def less(self, seconds: float) -> "TrainingContext":
         """For a fit that must leave some time for what follows it."""
@@ -104,22 +96,35 @@ def open_context(
     """run: a hash of the data and the options. The work folder goes when the run has ended."""
     check_free(out)
     device = choose_device(options.device)
-    # The loop sets the precision itself, because accelerate fixes it once for a process.
-    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no")
+    # accelerate fixes its device and precision once for a process, so they are set here instead.
+    # Only where it was launched must it know the device, to choose how the processes talk.
+    is_launched = int(os.environ.get("WORLD_SIZE", 1)) > 1
+    accelerator = Accelerator(cpu=is_launched and device.type == "cpu", mixed_precision="no")
     display = Display(options.quiet or not accelerator.is_main_process)
     if accelerator.num_processes > 1:
         device = accelerator.device
         display.say(f"Training in {accelerator.num_processes} processes.")
     work = Checkpoint(out, run)
     if accelerator.is_main_process:
-        work.claim()
+        try:
+            work.claim()
+        except OSError as error:
+            raise TrainingError(
+                f"cannot write in {work.path}: {error.strerror}. Name another --out."
+            ) from error
     torch.manual_seed(options.seed)
     finished = False
     try:
-        yield TrainingContext(
-            accelerator, device, Budget(started, options.minutes * 60), display, work
-        )
+        yield TrainingContext(accelerator, device, Budget(started, options.seconds), display, work)
         finished = True
+    except KeyboardInterrupt:
+        if work.file.exists():
+            display.say("Run the same command to resume.")
+        raise
+    except torch.OutOfMemoryError:
+        raise TrainingError(
+            "the GPU is out of memory. Free some, name a smaller --base, or use --device cpu."
+        ) from None
     finally:
         if accelerator.is_main_process:
             work.release(keep=not finished and work.file.exists())

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 
 from tabulate import tabulate
 
+from genie.metrics.values import Saved
+from genie.normalize import kinds_of
 from genie.schema import FieldSpec
 from genie.text.vocabulary import Vocabulary
 from genie.trainer.alignment import AlignedRow
+from genie.trainer.dataset import never_absent
 
 ROWS_SHOWN = 5
 # Above this share of unknown letters, a multilingual base is worth suggesting.
@@ -17,7 +20,10 @@ POORLY_READ = 0.01
 
 @dataclass
 class FieldReport:
-    """rewritten, not_found: the origin of each such value's row."""
+    """rewritten, not_found: the origin of each such value's row.
+    made_absent: no row lacks it, so some examples are made to.
+    by_value: how many of its labels are in a form that a spreadsheet gave them.
+    """
 
     name: str
     form: str
@@ -26,6 +32,8 @@ class FieldReport:
     rewritten: list[str] = field(default_factory=list)
     not_found: list[str] = field(default_factory=list)
     learnt_unquoted: bool = False
+    made_absent: bool = False
+    by_value: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,16 @@ class DataReport:
                     f"{one.name!r} is not in the text of {_some(one.not_found)}. "
                     "Those labels are not trained on: check them."
                 )
+            if one.by_value:
+                lines.append(
+                    f"{one.name!r} has {one.by_value} labels as a spreadsheet saves them. They "
+                    "are matched by value."
+                )
+        if names := ", ".join(repr(one.name) for one in self.fields if one.made_absent):
+            lines.append(
+                f"No training row lacks {names}, so some examples are made by taking a value out "
+                "of its text. Real rows with absent fields would teach more."
+            )
         if self.unknown_characters:
             lines.append(
                 f"The model reads {' '.join(self.unknown_characters)} through ASCII stand-ins; "
@@ -93,24 +111,37 @@ def data_report(
     ]
     letters = sum(count for character, count in characters.items() if character.isalpha())
     share = sum(characters[c] for c in unknown if c.isalpha()) / max(letters, 1)
-    fields = [_field(rows, spec, can_write) for spec in specs]
+    fields = [_field(rows, s, column, can_write) for s in specs for column in s.columns or [None]]
+    made = {spec.field.name for spec in never_absent(rows[: len(rows) - development], specs)}
+    for one, spec in zip(fields, (s for s in specs for _ in s.columns or [None]), strict=True):
+        one.made_absent = spec.field.name in made
     return DataReport(len(rows) - development, development, fields, "".join(unknown[:20]), share)
 
 
-def _field(rows: Sequence[AlignedRow], spec: FieldSpec, can_write: bool) -> FieldReport:
-    name = spec.field.name
-    found = FieldReport(
-        name, _form(spec), learnt_unquoted=can_write and bool(spec.options or spec.generates)
-    )
+def _field(
+    rows: Sequence[AlignedRow], spec: FieldSpec, column: FieldSpec | None, can_write: bool
+) -> FieldReport:
+    """A column has a line of its own, on which an empty cell counts as absent."""
+    name, own, cell = spec.field.name, column or spec, column.field.name if column else None
+    is_learnt = can_write and bool(own.options or own.generates)
+    found = FieldReport(f"{name}.{cell}" if cell else name, _form(own), learnt_unquoted=is_learnt)
     for row in rows:
-        found.absent += row.fields.get(name) == []
-        for aligned in row.fields.get(name, ()):
-            if not aligned.spans:
+        labels = row.labels(name, cell)
+        found.absent += row.lacks(name) or (len(row.records.get(name, ())) - len(labels)) * bool(
+            cell
+        )
+        for one in labels:
+            if not one.spans:
                 found.not_found.append(row.row.origin)
-            elif aligned.is_written_at(row.row.text, aligned.spans[0]):
+            elif one.is_written_at(row.row.text, one.spans[0]):
                 found.quoted += 1
             else:
                 found.rewritten.append(row.row.origin)
+                found.by_value += (
+                    isinstance(one.label, Saved)
+                    and not (own.rewrites or own.style)
+                    and not kinds_of(one.value)
+                )
     return found
 
 
@@ -125,6 +156,7 @@ def _form(spec: FieldSpec) -> str:
         form = "house style"
     else:
         form = "as written" if spec.field.type == "text" else spec.field.type
+    form += f" ({spec.label_type})" if spec.label_type else ""
     return form + (f" ({spec.locale})" if spec.locale else "") + (", list" * spec.field.many)
 
 

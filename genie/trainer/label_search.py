@@ -1,7 +1,8 @@
 """Find where a label stands in a text, so that training needs values and no spans."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
@@ -11,7 +12,8 @@ from anyascii import anyascii
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from genie.normalize import NUMERIC, Conventions, Mention, Normaliser, kinds_of
+from genie.metrics.values import Saved, value_key
+from genie.normalize import NUMERIC, Conventions, Normaliser, kinds_of
 from genie.rows import Label, label_text
 from genie.text.words import Span, glue, overlap, word_spans
 
@@ -19,6 +21,26 @@ from genie.text.words import Span, glue, overlap, word_spans
 # the end of a word, so words that start alike may differ more.
 _SIMILAR, _SIMILAR_WITH_STEM = 78, 66
 _MOST_WORDS = 12
+# A label with more letters than this is sought by its two ends.
+_LONG = 60
+# A wrapped label goes on within so many lines.
+_WRAP_LINES = 4
+
+
+class _Index:
+    """Finds a run of tokens by its rarest one, so that many labels cost no more than their text."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self.tokens, self.places = tokens, defaultdict[str, list[int]](list)
+        for place, token in enumerate(tokens):
+            self.places[token].append(place)
+
+    def find(self, run: list[str]) -> list[Span]:
+        if not run:
+            return []
+        rarest = min(range(len(run)), key=lambda at: len(self.places.get(run[at], ())))
+        firsts = (place - rarest for place in self.places.get(run[rarest], ()) if place >= rarest)
+        return [(at, at + len(run)) for at in firsts if self.tokens[at : at + len(run)] == run]
 
 
 class Aligner:
@@ -27,7 +49,7 @@ class Aligner:
     def __init__(self, text: str, conventions: Conventions) -> None:
         self.text = text
         self.normaliser = Normaliser(text, conventions)
-        self._mentions: dict[str, list[Mention]] = {}
+        self._values: dict[str, dict[object, list[Span]]] = {}
 
     def find(self, label: Label) -> list[Span]:
         """Every place where the label stands, in order, by the strictest search that finds any."""
@@ -36,8 +58,48 @@ class Aligner:
         whole = [span for span in exact if glue(self.text, *span) < 2]
         if isinstance(label, str) and whole:
             return self._loosest(whole)
-        found = self._by_value(value) or whole or self._spelt_out(value)
+        found = self._by_value(label) or whole or self._spelt_out(value)
         return found or self._most_alike(value) or exact
+
+    def find_all(self, label: Label) -> list[Span]:
+        """The places by its words and by its value together. A table writes 3, and then 3.00."""
+        value = label_text(label)
+        spans = self._exact(value) if is_typed(label) else self._in_any_case(value)
+        found = {start: end for start, end in spans if glue(self.text, start, end) < 2}
+        return sorted((found | dict(self._by_value(label))).items())
+
+    def wrapped(self, value: str) -> dict[Span, int]:
+        """Where a label starts on one line and goes on below, past other cells: the span of its
+        first part, and the end of its last."""
+        words, terms, found = _terms(value), self.terms, {}
+
+        def run(at: int, done: int) -> int:
+            return Prefix.similarity(words[done:], self.folded[at : at + len(words) - done])
+
+        for first in self._term_index.places.get(words[0], ()) if words else ():
+            done = head = run(first, 0)
+            stop = first + head
+            while done < len(words):
+                below = (
+                    at
+                    for at in self._term_index.places.get(words[done], ())
+                    if 0 < self.text.count("\n", terms[stop - 1][1], terms[at][0]) <= _WRAP_LINES
+                )
+                if not (more := max(((run(at, done), -at) for at in below), default=None)):
+                    break
+                done, stop = done + more[0], more[0] - more[1]
+            if head < done == len(words):
+                found[terms[first][0], terms[first + head - 1][1]] = terms[stop - 1][1]
+        return found
+
+    def values(self, kind: str) -> dict[object, list[Span]]:
+        """The places of each value of a kind."""
+        if kind not in self._values:
+            index = self._values[kind] = defaultdict(list)
+            for mention in self.normaliser.mentions(kind):
+                for reading in mention.readings:
+                    index[_key(reading)].append((mention.start, mention.end))
+        return self._values[kind]
 
     def inflections(self, value: str, known: list[Span]) -> list[Span]:
         """Other places where the value stands with another case or ending."""
@@ -74,6 +136,8 @@ class Aligner:
     def _alike(self, value: str) -> list[tuple[Span, float]]:
         """Places that differ in case, accents, signs or a few letters, the likest first."""
         wanted = _fold(value)
+        if len(wanted) > _LONG:
+            return self._alike_by_ends(value, wanted)
         letters = sum(map(str.isalpha, wanted))
         if not wanted or (not letters and (len(wanted) < 6 or ("." in value and kinds_of(value)))):
             return []
@@ -99,6 +163,26 @@ class Aligner:
                 found.append((span, score))
         return found
 
+    def _alike_by_ends(self, value: str, wanted: str) -> list[tuple[Span, float]]:
+        """Trying every run of words against a long label would take its length squared."""
+        words, offsets = _terms(value), self._offsets
+        heads, tails = (
+            [span for span, _ in self._alike(" ".join(end))] for end in _ends(words, _LONG // 2)
+        )
+        found = []
+        for start, _ in heads[:_MOST_WORDS]:
+            first = bisect_left(self.terms, (start, 0))
+            stops = [bisect_left(self.terms, (end, 0)) for _, end in tails]
+            stops.append(min(bisect_left(offsets, offsets[first] + len(wanted)), len(self.terms)))
+            score, stop = max(
+                (fuzz.ratio(wanted, self._letters[offsets[first] : offsets[stop]]), stop)
+                for stop in stops
+                if offsets[stop] - offsets[first] < 2 * len(wanted) + _LONG
+            )
+            if score >= _SIMILAR:
+                found.append((self._with_signs(start, self.terms[stop - 1][1], value), score))
+        return sorted(found, key=lambda one: -one[1])
+
     @cached_property
     def terms(self) -> list[Span]:
         """The words made of letters or digits."""
@@ -111,7 +195,7 @@ class Aligner:
 
     @cached_property
     def _words(self) -> list[Span]:
-        return list(word_spans(self.text))
+        return _printed(self.text)
 
     @cached_property
     def _borders(self) -> set[int]:
@@ -125,27 +209,50 @@ class Aligner:
     def _offsets(self) -> list[int]:
         return [0, *accumulate(map(len, self.folded))]
 
+    @cached_property
+    def _word_index(self) -> _Index:
+        return _Index([self.text[start:end] for start, end in self._words])
+
+    @cached_property
+    def _term_index(self) -> _Index:
+        return _Index(self.folded)
+
+    @cached_property
+    def _figures(self) -> dict[Decimal, list[Span]]:
+        """Figures that are no value by themselves: the 006916 of a code, the 3.00 of 3.00SR."""
+        figures = defaultdict(list)
+        for match in regex.finditer(r"[0-9]+(?:\.[0-9]+)?", self.text):
+            if glue(self.text, *match.span()) < 2:
+                figures[Decimal(match[0])].append(match.span())
+        return figures
+
     def _exact(self, value: str) -> list[Span]:
-        pattern = r"\s+".join(map(regex.escape, value.split()))
-        spans = (match.span() for match in regex.finditer(pattern, self.text) if match[0])
-        return [span for span in spans if self._borders.issuperset(span)]
+        runs = self._word_index.find([value[start:end] for start, end in _printed(value)])
+        spans = ((self._words[first][0], self._words[stop - 1][1]) for first, stop in runs)
+        return [span for span in spans if self.text[slice(*span)].split() == value.split()]
+
+    def _in_any_case(self, value: str) -> list[Span]:
+        return [
+            self._with_signs(self.terms[first][0], self.terms[stop - 1][1], value)
+            for first, stop in self._term_index.find(_terms(value))
+        ] or self._exact(value)
 
     def _loosest(self, spans: list[Span]) -> list[Span]:
         return [span for span in spans if glue(self.text, *span) == 0] or spans
 
-    def _by_value(self, value: str) -> list[Span]:
-        for kind in kinds_of(value):
-            if kind not in self._mentions:
-                self._mentions[kind] = self.normaliser.mentions(kind)
-            for agrees in (_same, _part_of):
-                spans = [
-                    (mention.start, mention.end)
-                    for mention in self._mentions[kind]
-                    if any(agrees(reading, value, kind) for reading in mention.readings)
-                ]
-                if spans:
-                    return spans
-        return []
+    def _by_value(self, label: Label) -> list[Span]:
+        spans: set[Span] = set()
+        for value in readings(label):
+            kinds = kinds_of(value)
+            tries = (
+                self.values(kind).get(key)
+                for kind in kinds
+                for key in (_key(value), _shortened(value, kind))
+            )
+            spans.update(next(filter(None, tries), ()))
+            if kinds == NUMERIC and not spans:
+                spans.update(self._figures.get(Decimal(value), ()))
+        return sorted(spans)
 
     def _ranges(self, length: int, slack: int) -> list[Span]:
         """Runs of terms with about so many letters."""
@@ -192,12 +299,39 @@ def _fold(text: str) -> str:
     return "".join(filter(str.isalnum, anyascii("".join(filter(str.isalnum, text))).lower()))
 
 
-def _same(reading: str, value: str, kind: str) -> bool:
-    return Decimal(reading) == Decimal(value) if kind in NUMERIC else reading == value
+def _printed(text: str) -> list[Span]:
+    return [span for span in word_spans(text) if not text[span[0]].isspace()]
 
 
-def _part_of(reading: str, value: str, kind: str) -> bool:
-    """The label says more than the text does: a date's year, or that a time is after noon."""
+def _terms(value: str) -> list[str]:
+    return [_fold(value[start:end]) for start, end in word_spans(value) if value[start].isalnum()]
+
+
+def _ends(words: list[str], letters: int) -> tuple[list[str], list[str]]:
+    """The first words and the last, of about so many letters each."""
+    head, tail = (
+        max(bisect_right(list(accumulate(map(len, order))), letters), 1)
+        for order in (words, words[::-1])
+    )
+    return [w[:_LONG] for w in words[:head]], [w[:_LONG] for w in words[-tail:]]
+
+
+def readings(label: Label) -> Sequence[str]:
+    """The values that a label may stand for. One such as 5/6/2026, from a CSV, has two."""
+    return label.values if isinstance(label, Saved) else [label_text(label)]
+
+
+def is_typed(label: Label) -> bool:
+    return bool(kinds_of(readings(label)[0]))
+
+
+def _key(value: str) -> object:
+    key = value_key(value)
+    return value if key is None else key
+
+
+def _shortened(value: str, kind: str) -> object:
+    """A label may say more than the text does: a date's year, or that a time is after noon."""
     if kind == "date":
-        return reading.startswith("--") and value.endswith(reading[1:])
-    return kind == "time" and reading[2:] == value[2:] and int(reading[:2]) + 12 == int(value[:2])
+        return f"-{value[4:]}"
+    return _key(f"{int(value[:2]) - 12:02}{value[2:]}") if kind == "time" else None

@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,6 +13,7 @@ from accelerate import Accelerator
 from torch import Tensor
 
 from genie.errors import TrainingError
+from genie.models.protocol import Example
 from genie.nn.hardware import autocast, device_of
 from genie.trainer.checkpoint import Checkpoint, Progress
 from genie.trainer.recipes import Recipe
@@ -41,11 +44,11 @@ class Budget:
 def in_time(
     items: Sequence[Item], work: Callable[[Sequence[Item]], Sequence[Scored]], seconds: float
 ) -> list[Scored]:
-    """The results for as many of the first items as there is time for, and at least a few."""
+    """The results for as many of the first items as there is time for, and at least two."""
     if seconds == math.inf:
         return list(work(items))
     began = time.monotonic()
-    done = list(work(items[:4]))
+    done = list(work(items[:2]))
     while len(done) < len(items):
         used = max(time.monotonic() - began, 1e-6)
         # Groups at most double, so that the clock is read early and the batches still get large.
@@ -78,6 +81,7 @@ class Loop:
         self._earlier_seconds = self.progress.seconds
         self._reserve = SAVING_SECONDS + 0.02 * budget.seconds
         self._f1: float | None = None
+        self._pass_tokens = recipe.pass_tokens
 
     def run(self, stream: Stream[Any], score: Scorer | None, listen: Listener) -> None:
         """Train until the plan or the time ends, and leave the best weights in the network."""
@@ -86,9 +90,12 @@ class Loop:
         if not self.alone:
             wrapped = self.accelerator.prepare_model(wrapped, device_placement=False)
         batches = stream.batches(recipe.batch_tokens)
-        began = saved = self._clock()
         done_before, loss = progress.done, math.nan
         try:
+            if score and recipe.start and not progress.steps:
+                self._score(score)
+                progress.start_f1 = progress.best_f1
+            began = saved = self._clock()
             while progress.done < 1:
                 step_began = self._clock()
                 stream.line_dropout = recipe.line_dropout * min(
@@ -99,25 +106,33 @@ class Loop:
                 loss = step_loss if math.isnan(loss) else 0.9 * loss + 0.1 * step_loss
                 progress.steps += 1
                 progress.epochs += epochs
-                before, progress.done = progress.done, self._advance(self._clock() - step_began)
-                if score and any(before < point <= progress.done for point in SCORE_AT):
-                    self._score(score)
+                progress.done = self._advance(self._clock() - step_began)
+                self._score_if_due(score)
                 if self._clock() - saved > CHECKPOINT_SECONDS and progress.done < 1:
                     self._checkpoint()
                     saved = self._clock()
                 pace = (self._clock() - began) / (progress.done - done_before)
                 left = min(pace * (1 - progress.done), self.budget.seconds - self._clock())
                 listen(progress, loss, self._f1, max(left, 0))
+            self._score_if_due(score)
+            self._finish()
         except KeyboardInterrupt:
             if progress.steps:
                 self._checkpoint()
             raise
+
+    def _finish(self) -> None:
+        """From here on only the best weights matter, so a last checkpoint holds no more."""
         with torch.no_grad():
             for name, weight in self.best.items():
                 self.weights[name].copy_(weight)
         self.network.eval()
+        self.best, self.optimizer.state = {}, defaultdict(dict)
+        # With no room for it, the model itself may yet be saved.
+        with suppress(TrainingError):
+            self._checkpoint()
 
-    def _step(self, wrapped: torch.nn.Module, batch: object) -> float:
+    def _step(self, wrapped: torch.nn.Module, batch: Sequence[Example]) -> float:
         done = self.progress.done
         factor = min((done + WARM_UP / 10) / WARM_UP, (1 - done) / (1 - WARM_UP), 1)
         for group, rate in zip(
@@ -125,9 +140,8 @@ class Loop:
         ):
             group["lr"] = rate * factor
         wrapped.train()
-        with autocast(self.device, self.recipe.bf16):
-            loss = wrapped(batch)
-        self.accelerator.backward(loss)
+        while (loss := self._backward(wrapped, batch)) is None:
+            self.optimizer.zero_grad()
         # Gradients are shared by now, so every process sees the same norm and stops together.
         norm = torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
         if not math.isfinite(norm):
@@ -137,7 +151,30 @@ class Loop:
             )
         self.optimizer.step()
         self.optimizer.zero_grad()
-        return float(loss.detach())
+        return loss
+
+    def _backward(self, wrapped: torch.nn.Module, batch: Sequence[Example]) -> float | None:
+        """The batch's loss, with its gradient summed over passes. None asks for another try."""
+        passes: list[list[Example]] = []
+        for example in batch:
+            if not passes or (len(passes[-1]) + 1) * example.size > self._pass_tokens:
+                passes.append([])
+            passes[-1].append(example)
+        sizes, total = [sum(map(self.recipe.weight, own)) for own in passes], 0.0
+        for own, size in zip(passes, sizes, strict=True):
+            try:
+                with nullcontext() if own is passes[-1] else self.accelerator.no_sync(wrapped):
+                    with autocast(self.device, self.recipe.bf16):
+                        loss = wrapped(own) * (size / sum(sizes))
+                    self.accelerator.backward(loss)
+            except torch.OutOfMemoryError:
+                # Other processes would be left waiting for this one's gradients.
+                if len(own) == 1 or (self.accelerator.num_processes > 1 and not self.alone):
+                    raise
+                self._pass_tokens = len(own) * own[-1].size / 2
+                return None
+            total += float(loss.detach())
+        return total
 
     def _advance(self, step_seconds: float) -> float:
         """The share of the plan now done: by work, or by time where time would end first."""
@@ -150,6 +187,11 @@ class Loop:
         done = torch.tensor([min(max(by_work, by_time), 1.0)], device=self.device)
         return float(done if self.alone else self.accelerator.gather(done).max())
 
+    def _score_if_due(self, score: Scorer | None) -> None:
+        if score and any(self.progress.scored < at <= self.progress.done for at in SCORE_AT):
+            self._score(score)
+            self.progress.scored = self.progress.done
+
     def _score(self, score: Scorer) -> None:
         if not self.accelerator.is_main_process:
             return
@@ -161,7 +203,7 @@ class Loop:
         self._reserve = SAVING_SECONDS + 1.3 * (self._clock() - began)
         chance = self.recipe.spread / math.sqrt(progress.development_rows)
         if progress.best_f1 is None or self._f1 >= progress.best_f1 - chance:
-            progress.best_f1 = self._f1
+            progress.best_f1, progress.best_step = self._f1, progress.steps
             self.best = {name: w.detach().to("cpu", copy=True) for name, w in self.weights.items()}
 
     def _clock(self) -> float:

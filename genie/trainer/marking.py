@@ -19,6 +19,8 @@ from genie.trainer.alignment import AlignedRow
 SENTENCES_A_VALUE, SLACK = 40, 0.25
 # Repeats are skipped only if that lost none of at least so many held-out values.
 FEWEST_TO_SKIP = 100
+# The greedy search takes the cube of a field's values. Past so many, each is placed by itself.
+MOST_GREEDY = 20
 LEAST_FIELD_RECALL = 0.85
 
 
@@ -60,7 +62,13 @@ class SplitRow:
         for field, values in enumerate(self.values):
             holders = sorted({i for places in values or () for place in places for i in place})
             holders.sort(key=preference[:, field].__getitem__, reverse=True)
-            chosen = oracle.greedy(holders, oracle.coverage(values or ()))
+            if values and len(values) > MOST_GREEDY:
+                best = (
+                    max(own, key=lambda at: preference[list(at), field].sum()) for own in values
+                )
+                chosen = [index for place in best for index in place]
+            else:
+                chosen = oracle.greedy(holders, oracle.coverage(values or ()))
             marked.weights[holders, field] = 0
             marked.labels[chosen, field] = marked.weights[chosen, field] = 1
         return marked

@@ -26,6 +26,7 @@ _NAMES = {
 }
 # The `base` of a tagger that starts from no pretrained encoder.
 SCRATCH = "bilstm"
+MINUTES = 30
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,17 @@ class TrainOptions:
     arch: Architecture = "t5"
     base: str | None = None
     lora: bool = False
-    minutes: float = 30
+    minutes: float | None = None
     epochs: float | None = None
     learning_rate: float | None = None
-    layout: Layout = "read-once"
+    layout: Layout | None = None
     attention: AttentionKind | None = None
     selector: SelectorOption = "auto"
     segments: bool = False
     sentence_layers: int = 0
     pooling: Pooling | None = None
     remove_shared: bool = False
+    partly_labelled: bool = False
     group_by: str | None = None
     text_column: str | None = None
     locale: str | None = None
@@ -58,13 +60,15 @@ class TrainOptions:
             object.__setattr__(self, "base", str(self.base))
         for name, known in _NAMES.items():
             value = getattr(self, name)
-            if value not in known and not (value is None and name in ("attention", "pooling")):
+            if value not in known and not (
+                value is None and name in ("attention", "pooling", "layout")
+            ):
                 raise OptionError(f'{name} is one of {", ".join(known)}; got "{value}".')
         if not isinstance(self.sentence_layers, int) or not 0 <= self.sentence_layers <= 12:
             raise OptionError(f"sentence_layers is from 0 to 12; got {self.sentence_layers!r}.")
         for name in ("minutes", "epochs", "learning_rate"):
             value = getattr(self, name)
-            if value is None and name != "minutes":
+            if value is None:
                 continue
             if not isinstance(value, int | float) or not 0 < value < math.inf:
                 raise OptionError(f"{name} must be a number above 0; got {value!r}.")
@@ -73,8 +77,9 @@ class TrainOptions:
             ("lora", self.lora, self.arch == "t5"),
             ("base", self.base, self.arch not in ("lstm", "summarunner")),
             ("attention", self.attention, self.arch == "lstm"),
-            ("layout", self.layout != "read-once", self.arch in ("t5", "lstm")),
+            ("layout", self.layout not in (None, "read-once"), self.arch in ("t5", "lstm")),
             ("selector", self.selector != "auto", extracts),
+            ("partly_labelled", self.partly_labelled, extracts),
             ("group_by", self.group_by, extracts),
             ("pooling", self.pooling, self.arch == "nli"),
             ("remove_shared", self.remove_shared, self.arch == "nli"),
@@ -85,12 +90,18 @@ class TrainOptions:
             if given and not applies:
                 raise OptionError(f"{name} does not apply to the {self.arch} model. Leave it out.")
         if self.layout == "per-field" and self.selector not in ("auto", "none"):
-            raise OptionError("a selector needs the read-once layout. Leave out one of the two.")
+            raise OptionError(
+                "a selector needs the read-once or the joint layout. Leave out one of the two."
+            )
         _ = self.conventions
 
     def for_selector(self) -> "TrainOptions":
         """The base and the rate are those of the main model, not of its selector."""
         return replace(self, base=None, learning_rate=None)
+
+    @property
+    def seconds(self) -> float:
+        return 60 * (self.minutes or MINUTES)
 
     @property
     def summarises(self) -> bool:

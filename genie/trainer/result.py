@@ -1,14 +1,19 @@
 """What training gives: its result, and a model card that holds none of the training text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from genie.models.folder import Trained
 from genie.schema import Field
 from genie.trainer.checkpoint import Progress
 from genie.trainer.data_report import DataReport
 from genie.trainer.options import TrainOptions
+from genie.trainer.recipes import Recipe
+
+# With fewer development rows, a score says little. From this F1 on, there is little left to gain.
+FEW_ROWS, GOOD_F1 = 10, 99
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class TrainResult:
     f1: on the development split, case and spaces ignored; None where there was none. For
         a summariser it is the mean of ROUGE-1 and ROUGE-2, and for an NLI model the accuracy;
         those have no `fields` or `data`.
+    start_f1: on the same rows before training, where it started from a Genie model.
     """
 
     path: Path
@@ -25,13 +31,38 @@ class TrainResult:
     f1: float | None
     epochs: float
     data: DataReport | None
+    start_f1: float | None = None
 
     def __fspath__(self) -> str:
         return str(self.path)
 
 
+def verdict(recipe: Recipe[Any], progress: Progress) -> str:
+    """What training an extractor gained, how far to trust that, and what would gain more."""
+    f1, start, rows = progress.best_f1, progress.start_f1, progress.development_rows
+    if f1 is None or rows is None:
+        return "There were too few rows to hold any out, so it is not known whether it is better."
+    before = "" if start is None else f", against {start:.1f} before training"
+    said = [f"Development F1 {f1:.1f} on {rows} row{'s' * (rows > 1)}{before}."]
+    if start is not None and not progress.best_step:
+        said.append("Training made it worse, so the weights that it started with are kept.")
+    elif start is not None and f1 < start:
+        said.append("That is worse than its start, though chance could explain it.")
+    if rows < FEW_ROWS:
+        said.append("So few rows mean little: score more with `genie eval`.")
+    is_cut_short = progress.epochs < recipe.epochs or progress.steps < recipe.steps
+    if f1 < GOOD_F1:
+        more = "More --minutes" if is_cut_short else "More rows, or more exact labels,"
+        said.append(f"{more} would help most.")
+    return " ".join(said)
+
+
 def model_card(
-    options: TrainOptions, base: str | None, data: DataReport, progress: Progress, trained: Trained
+    options: TrainOptions,
+    recipe: Recipe[Any],
+    data: DataReport,
+    progress: Progress,
+    trained: Trained,
 ) -> str:
     selector = trained.selector
     reading = f"\nIts selector for long texts is `{selector.kind}`." if selector else ""
@@ -40,10 +71,12 @@ def model_card(
         f"calibrated on {calibration.rows} rows{checked}." if calibration else "not calibrated."
     )
     score = _score("F1, with case and spaces ignored,", progress)
+    if progress.start_f1 is not None:
+        score += f" Before training it was {progress.start_f1:.1f}."
+    origin = _origin(replace(options, lora=recipe.lora), recipe.base, data.rows, progress)
     return _card(
         "information-extraction",
-        f"{_origin(options, base, data.rows, progress)}\n"
-        f"{score}{reading}\n\n{data.table('github')}",
+        f"{origin}\n{score}{reading}\n\n{data.table('github')}",
         'Extractor.load("path/to/this/folder").read("some text").fields',
     )
 

@@ -21,7 +21,7 @@ from genie.trainer.rankers import LinearFit, marked_stream, prepare_ranker
 
 FOLDS = 4
 # A selector is not used if it has too few rows to learn from, or would gain or keep too little.
-FEWEST_ROWS, LEAST_PLACED = 20, 0.8
+FEWEST_ROWS, LEAST_ALIGNED = 20, 0.8
 MOST_READ, LEAST_RECALL = 0.6, 0.93
 NEURAL_SHARE = 0.3
 
@@ -73,16 +73,15 @@ class Selection:
 
 def fit_selector(
     rows: Sequence[AlignedRow],
-    development: Sequence[AlignedRow],
     specs: Sequence[FieldSpec],
     model: Model,
     options: TrainOptions,
     context: TrainingContext,
 ) -> Selection | None:
     """A selector for rows that are longer than the model's window, if it serves."""
-    if options.selector == "none" or options.layout != "read-once":
+    if options.selector == "none" or not model.shares_encoding:
         return None
-    every = [row for row in (*rows, *development) if row.row.text.strip()]
+    every = [row for row in rows if row.row.text.strip()]
     sizes = [len(model.vocabulary.encode(row.row.text[: 20 * model.window])) for row in every]
     if options.selector == "auto" and sum(sizes) < 1.5 * model.window * len(sizes):
         return None
@@ -91,6 +90,18 @@ def fit_selector(
         return None
 
     kind: RankerKind = "tfidf" if options.selector == "auto" else options.selector
+    with context.display.phase("Fitting the selector"):
+        return _fit(kind, every, sizes, specs, options, context)
+
+
+def _fit(
+    kind: RankerKind,
+    every: Sequence[AlignedRow],
+    sizes: Sequence[int],
+    specs: Sequence[FieldSpec],
+    options: TrainOptions,
+    context: TrainingContext,
+) -> Selection | None:
     splits = [SplitRow(row, specs) for row in every]
     linear = LinearFit([split.sentences for split in splits], len(specs))
     indices = range(len(splits))
@@ -101,7 +112,7 @@ def fit_selector(
     if kind == "tfidf":
         ranker, scores, held = linear.ranker, _cross_validated(linear, marked), splits
     else:
-        count = len(every) - max(len(development), len(every) // 10)
+        count = len(every) - max(len(every) // 10, FEWEST_ROWS // 4)
         ranker = _fit_neural(kind, marked[:count], options, context.briefly(NEURAL_SHARE))
         scores, held = ranker.scores([split.sentences for split in splits]), splits[count:]
 
@@ -125,8 +136,10 @@ def _obstacle(rows: Sequence[AlignedRow], specs: Sequence[FieldSpec]) -> str | N
         return f"a selector needs {FEWEST_ROWS} rows"
     for spec in specs:
         name = spec.field.name
+        if spec.columns:
+            return f"a selector could lose records of {name!r}"
         aligned = [bool(one.spans) for row in rows for one in row.fields.get(name, ())]
-        if spec.options or spec.generates or sum(aligned) <= LEAST_PLACED * len(aligned):
+        if spec.options or spec.generates or sum(aligned) <= LEAST_ALIGNED * len(aligned):
             return f"a selector cannot learn where {name!r} stands"
     return None
 
@@ -148,5 +161,5 @@ def _fit_neural(
     texts = (sentence for document in marked for sentence in document.sentences)
     recipe = prepare_ranker(kind, texts, marked[0].labels.shape[1], options.for_selector())
     stream = marked_stream(recipe.model, marked.__getitem__, len(marked), options.seed)
-    context.fit(recipe, stream, score=None)
+    context.fit(recipe, stream, None, "Training the selector")
     return recipe.model

@@ -22,6 +22,8 @@ from genie.trainer.stream import Stream
 EMBEDDING, WIDTH = 48, 64
 # Real mistakes are few, and they are what it will meet.
 MISTAKE_REPEATS = 3
+# Of a long list, only so many labels and rivals are drawn at a time.
+SAMPLED = 10
 
 
 def fit_verifier(
@@ -38,14 +40,15 @@ def fit_verifier(
         pair = partial(verifier.pair, row.row.text)
         pairs = [pair(*one, CONTRADICTED) for one in mistakes.get(id(row), ())] * MISTAKE_REPEATS
         for name, labels in row.fields.items():
-            for label in (label for label in labels if label.spans):
+            quoted = [label for label in labels if label.spans]
+            for label in stream.random.sample(quoted, min(len(quoted), SAMPLED)):
                 pairs.append(pair(name, stream.random.choice(label.spans), ENTAILED))
                 if miss := _near_miss(row, name, label, stream.random):
                     pairs.append(pair(name, miss, CONTRADICTED))
         return pairs
 
     stream = Stream(rows, examples, "verifier")
-    context.fit(nli_recipe(verifier, None), stream, score=None)
+    context.fit(nli_recipe(verifier, None), stream, None, "Training a verifier")
     return verifier
 
 
@@ -69,10 +72,13 @@ def _near_miss(row: AlignedRow, name: str, label: Alignment, chance: random.Rand
     """Another field's value, another value of the label's type, or its quote with a wrong end."""
     own = [span for one in row.fields[name] for span in one.spans]
     others = [span for labels in row.fields.values() for one in labels for span in one.spans]
-    mentions = (m for kind in kinds_of(label.value) for m in row.aligner.normaliser.mentions(kind))
+    alike = [
+        s for kind in kinds_of(label.value) for at in row.aligner.values(kind).values() for s in at
+    ]
     sorts = [
-        [span for span in spans if not any(overlap(span, one) for one in own)]
-        for spans in (others, [(mention.start, mention.end) for mention in mentions])
+        [span for span in some if not any(overlap(span, one) for one in own)]
+        for spans in (others, alike)
+        for some in [chance.sample(spans, min(len(spans), SAMPLED))]
     ]
     if not kinds_of(label.value):
         sorts.append([span for span in _shifted(row.row.text, label.spans[0]) if span not in own])

@@ -7,11 +7,11 @@ import time
 import numpy as np
 import pytest
 from conftest import NAMES, PatternModel, payments
-from genie.data import read_rows
 
 import genie
 from genie import Extractor, Field, OptionError, UnsureValueError
 from genie.confidence.calibration import Calibration, Features, tally
+from genie.data import read_rows
 from genie.metrics.reliability import calibration_error
 from genie.models.folder import Trained
 from genie.models.lstm import LstmConfig, LstmNetwork

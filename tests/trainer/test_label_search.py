@@ -1,13 +1,17 @@
 """From (text, value) rows to quotes, forms and a development split."""
 
 import datetime
+import random
+import tracemalloc
+from csv import writer
 from decimal import Decimal
 
 import pytest
-from genie.data import read_rows
 
 from genie import DataError, Field
-from genie.normalize import Conventions
+from genie.data import read_rows
+from genie.metrics.values import spreadsheet_labels
+from genie.normalize import Conventions, Normaliser
 from genie.trainer.alignment import align
 from genie.trainer.data_report import data_report
 from genie.trainer.label_search import Aligner
@@ -36,8 +40,12 @@ def test_a_label_is_found_by_its_words_its_value_or_its_likeness(text, label, qu
     assert [(start, text[start:end]) for start, end in spans] == quotes
 
 
-def infer(pairs, can_write=True):
+def infer(pairs, can_write=True, csv=None):
     rows = read_rows([{"text": text, "fields": {"it": label}} for text, label in pairs])
+    if csv:
+        with csv.open("w", encoding="utf-8-sig", newline="") as file:
+            writer(file).writerows([("text", "it"), *pairs])
+        rows = spreadsheet_labels(read_rows(csv))
     aligned = [align(row, Conventions()) for row in rows]
     return infer_specs(aligned, [Field("it")], Conventions(), can_write)[0], aligned
 
@@ -107,3 +115,95 @@ def test_a_group_and_equal_texts_stay_on_one_side():
     assert development and not {r.text for r in training} & {r.text for r in development}
     with pytest.raises(DataError, match=r'no "shops" to group by\. Did you mean "shop"'):
         hold_out(read_rows(rows), "shops", seed=1)
+
+
+def test_a_long_label_with_a_slip_is_found_in_little_memory():
+    chance = random.Random(0)
+    words = ["".join(chance.choices("abcdefghij", k=6)) for _ in range(3000)]
+    quote = " ".join(words[1000:1200]) + " buyer’s own " + " ".join(words[1200:1400])
+    text = f"{' '.join(words[:1000])} {quote} {' '.join(words[1400:])}"
+    tracemalloc.start()
+    spans = Aligner(text, Conventions()).find(quote.replace("’s own", "'s"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert [text[a:b] for a, b in spans] == [quote] and peak < 30e6
+
+
+def test_the_form_of_thousands_of_amounts_is_told_from_a_sample(monkeypatch):
+    reads, read = [], Normaliser.read
+    monkeypatch.setattr(Normaliser, "read", lambda *a: reads.append(1) or read(*a))
+    values = [range(1000 + 500 * row, 1500 + 500 * row) for row in range(6)]
+    spec, aligned = infer(
+        ("\n".join(f"Fee ${n:,}.50" for n in own), [f"{n}.50" for n in own]) for own in values
+    )
+    assert spec.field.type in ("number", "amount") and len(reads) < 1000
+    assert all(len(one.spans) == 1 for row in aligned for one in row.fields["it"])
+
+
+@pytest.mark.parametrize(
+    ("pairs", "kind", "locale"),
+    [
+        ([(f"by {day} May 2026", f"5/{day}/2026") for day in range(8, 16)], "date", None),
+        (
+            [(f"by 0{d}/11/2026", f"11/{d}/2026") for d in range(1, 9)]
+            + [("by 25 May 2026", "5/25/2026")],
+            "date",
+            "en_GB",
+        ),
+        ([(f"at {hour}.30 pm", f"{hour}:30:00 PM") for hour in range(1, 9)], "time", None),
+        ([(f"pay ${n}.50", f"{n}.5") for n in range(8)], "number", None),
+        ([(f"pay {n}.234,50 €", f"{n},234.50") for n in range(1, 9)], "number", None),
+        ([(f"No. 00691{n}", f"691{n}") for n in range(8)], "text", None),
+    ],
+)
+def test_labels_as_a_spreadsheet_saves_them_are_matched_by_value(pairs, kind, locale, tmp_path):
+    spec, aligned = infer(pairs, csv=tmp_path / "rows.csv")
+    assert (spec.field.type, spec.locale) == (kind, locale)
+    assert not (spec.generates or spec.rewrites or spec.style)
+    assert all(row.fields["it"][0].spans for row in aligned)
+
+
+@pytest.mark.parametrize(
+    ("quotes", "kind"),
+    [
+        ([f"{day}/01/2018" for day in range(10, 20)], "date"),
+        ([f"{n}.50" for n in range(10)] + ["RM 9.00"], "number"),
+        ([f"{day} May 2026" for day in range(1, 12)] + ["571.04"], None),
+        ([f"{n} Mill Lane" for n in range(10)], None),
+        ([f"2026010{n}" for n in range(1, 10)], None),
+    ],
+)
+def test_labels_as_written_give_their_one_type(quotes, kind):
+    spec, _ = infer([(f"It is {quote} here", quote) for quote in quotes])
+    assert (spec.field.type, spec.label_type) == ("text", kind)
+
+
+def test_a_form_is_not_fitted_to_the_development_rows():
+    _, aligned = infer([(f"by Firm{n} LIMITED", f"Firm{n} Ltd.") for n in range(8)] * 2)
+    _, plain = infer([("by Oak", "Oak")])
+    assert infer_specs(aligned, [Field("it")], Conventions(), True)[0].style
+    assert not infer_specs(plain, [Field("it")], Conventions(), True, aligned)[0].style
+
+
+def test_a_mails_own_date_settles_its_relative_dates(tmp_path):
+    mail = "From: a@example.com\nDate: Tue, 3 Mar 2026 10:00:00 +0000\n\nPlease pay tomorrow.\n"
+    (tmp_path / "a.eml").write_text(mail)
+    (tmp_path / "rows.csv").write_text("file,due\na.eml,2026-03-04\n")
+    [row] = read_rows(tmp_path / "rows.csv")
+    assert [row.text[a:b] for a, b in align(row, Conventions()).spans("due")] == ["tomorrow"]
+
+
+def test_near_duplicates_stay_on_one_side_but_one_template_may_be_on_both():
+    terms = "Payment is due within thirty days of the date above, without any deduction. " * 3
+    rows = read_rows(
+        {
+            "text": f"Invoice K{n} for {n}.50{end} {terms}",
+            "fields": {"no": f"K{n}", "sum": f"{n}.50"},
+        }
+        for n in range(30)
+        for end in ("", " (copy)", ". Page 1")
+    )
+    for seed in range(3):
+        training, development = hold_out(rows, None, seed)
+        assert len(development) == 9
+        assert not {r.fields["no"] for r in training} & {r.fields["no"] for r in development}

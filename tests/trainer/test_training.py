@@ -103,7 +103,7 @@ def test_lora_is_merged_and_leaves_the_tables_alone(tmp_path, tiny_base, trained
 
 
 def test_training_and_extraction_in_bf16(tmp_path, tiny_base, monkeypatch):
-    for module in ("trainer.recipes", "models.t5_session"):
+    for module in ("trainer.recipes", "models.t5.freezing"):
         monkeypatch.setattr(f"genie.{module}.has_bf16", lambda device: True)
     options = {"base": tiny_base, "epochs": 30, "learning_rate": 0.04, "quiet": True}
     assert score(genie.train(payments(100), tmp_path / "model", **options)) > 85

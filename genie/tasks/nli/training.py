@@ -12,7 +12,7 @@ from genie.tasks.nli.judgement import RELATIONS
 from genie.tasks.nli.model import NliModel, save_nli
 from genie.tasks.nli.rows import PairRow
 from genie.tasks.nli.vectors import load_vectors
-from genie.trainer.checkpoint import check_free, digest
+from genie.trainer.checkpoint import digest
 from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
@@ -64,8 +64,9 @@ def train_nli(
         stream = Stream(range(len(rows)), pair, options.seed)
         progress = context.fit(recipe, stream, score if development else None)
         if context.accelerator.is_main_process:
-            check_free(out)
-            save_nli(model, out, nli_card(options, base, len(rows), progress))
+            context.save(
+                out, lambda to: save_nli(model, to, nli_card(options, base, len(rows), progress))
+            )
             accuracy = f" Development accuracy: {progress.best_f1:.1f}." if development else ""
             context.display.say(f"Saved {out}.{accuracy}")
     return TrainResult(out, (), progress.best_f1, progress.epochs, None)

@@ -16,7 +16,7 @@ from genie.selection.choosing import choose
 from genie.selection.protocol import Marked, Ranker
 from genie.tasks.summarisation.rows import SummaryRow
 from genie.text.sentences import sentence_spans
-from genie.trainer.checkpoint import check_free, digest
+from genie.trainer.checkpoint import digest
 from genie.trainer.context import open_context
 from genie.trainer.loop import in_time
 from genie.trainer.options import TrainOptions
@@ -62,8 +62,12 @@ def train_summariser(
             sample = development[: progress.development_rows] or rows
             sentences = 1 + int(np.mean(_by_length(ranker, sample), 0).argmax())
             card = summariser_card(options, recipe.base, len(rows), progress)
-            check_free(out)
-            folder.save_ranker(TrainedRanker(options.arch, ranker, sentences), out, card)
+            context.save(
+                out,
+                lambda to: folder.save_ranker(
+                    TrainedRanker(options.arch, ranker, sentences), to, card
+                ),
+            )
             context.display.say(f"Saved {out}. Its summaries have up to {sentences} sentences.")
     return TrainResult(out, (), progress.best_f1, progress.epochs, None)
 
