@@ -44,12 +44,10 @@ def from_model(
 ) -> Answers:
     """Run the model over the gold documents, timing all but its loading. context: `read_many`'s."""
     own = {known.name: known for known in extractor.fields}
-    # A model that was trained from the default one may still be asked for anything.
-    is_fixed = getattr(extractor, "fixed", bool(own))
     asked = {
         wanted.name: _as_learnt(wanted, own[name]) if name else wanted
         for wanted in fields
-        if (name := find_name(wanted.name, own)) or not is_fixed
+        if (name := find_name(wanted.name, own)) or not extractor.fixed
     }
     labelled = list(dict.fromkeys(name for row in gold for name in labels_of(row)))
     unknown = [name for name in labelled if name not in asked]

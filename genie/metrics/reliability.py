@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genie.confidence.calibration import Calibration, lower_bound, tally
+from genie.confidence.calibration import Calibration, tally
 from genie.metrics.matching import Match, Rule, labels_of, pair_up, values_of
 from genie.metrics.records import has_records, pair_records
 from genie.metrics.values import spreadsheet_labels
@@ -195,20 +195,12 @@ def prove(precision: float, answers: Sequence[Judged]) -> Threshold:
         return Threshold(precision, rows)
     # Rounded down to `tally`'s steps, so that each counts just what its threshold accepts.
     confidences = [math.floor(round(1000 * answer.confidence, 6)) / 1000 for answer in rated]
-    tallies = tally(confidences, [answer.right for answer in rated])
-    _, accepted, right = np.array(tallies).T
-    best = float(lower_bound(right, accepted).max())
-    found = Threshold(precision, rows, provable=math.floor(1000 * best) / 1000)
-    if best < precision:
-        enough = (
-            t
-            for t in np.geomspace(1.05, 100, 60)
-            if lower_bound(right * t, accepted * t).max() >= precision
-        )
-        return replace(found, more_rows=next((math.ceil(rows * (t - 1)) for t in enough), None))
-    least = Calibration({}, rows, tallies).threshold(precision)
-    coverage = 100 * sum(one >= least for one in confidences) / len(answers)
-    return replace(found, min_confidence=least, coverage=coverage)
+    own = Calibration({}, rows, tally(confidences, [answer.right for answer in rated]))
+    found = Threshold(precision, rows, provable=math.floor(1000 * own.best_bound()) / 1000)
+    if (least := own.proven(precision)) is None:
+        return replace(found, more_rows=own.rows_needed(precision))
+    coverage = 100 * least.answers / len(answers)
+    return replace(found, min_confidence=least.confidence, coverage=coverage)
 
 
 def measure(confidence: Floats, right: Flags) -> Reliability:

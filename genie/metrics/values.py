@@ -16,7 +16,7 @@ _LONGEST = 60  # characters; no single value is longer
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _TIME = re.compile(r"([01][0-9]|2[0-3])(:[0-5][0-9]){1,2}")
 _DATE = re.compile(r"([0-9]{4}|-)(-[0-9]{2}){1,2}")
-_CODE = re.compile(r"0[0-9]+")
+_CODE = re.compile(r"0[0-9]+|[A-Za-z]+[0-9]{5,}")
 _PLAIN = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]{1,2})?")
 _ROUNDED = re.compile(r"[1-9]([.,][0-9]{1,15})?E\+[0-9]{2}")
 _MIDNIGHT = re.compile(r" (0?0:00(:00)?|12:00(:00)? AM)$")
@@ -62,10 +62,10 @@ def value_key(label: Label) -> Hashable:
 
 @lru_cache(maxsize=100_000)
 def read_value(text: str, locale: str | None = None) -> Reading:
-    """What a text is if it is one value and no more. A code with leading zeros is none."""
+    """What a text is if it is one value and no more. A code, 00123 or R120030, is none."""
     if _PLAIN.fullmatch(text):
         return Reading("amount", (text,))
-    if len(text) > _LONGEST or _CODE.fullmatch(text) or not re.search(r"\d", text):
+    if len(text) > _LONGEST or _CODE.fullmatch(text.strip()) or not re.search(r"\d", text):
         return Reading()
     normaliser = Normaliser(text, Conventions(locale))
     for kind in ("date", "time", "amount"):

@@ -178,7 +178,12 @@ def model_knowing(*names):
     seen = frozenset([fingerprint(GOLD[0]["text"])])
     fields = tuple(map(Field, names))
     return SimpleNamespace(
-        name="m", fields=fields, trained_on=seen, read_many=read_many, asked=asked
+        name="m",
+        fields=fields,
+        fixed=bool(names),
+        trained_on=seen,
+        read_many=read_many,
+        asked=asked,
     )
 
 
@@ -194,6 +199,10 @@ def test_fields_that_a_model_lacks_count_as_missed():
     result = genie.evaluate(GOLD, model_knowing("SUM"))
     assert (result.fields["sum"].recall, result.fields["who"].recall) == (50, 0)
     assert 'does not know "who"' in result.notes[1]
+    model = model_knowing("SUM")
+    model.fixed = False  # as one that was trained from the default model
+    genie.evaluate(GOLD, model)
+    assert [field.name for field in model.asked] == ["who", "SUM", "SUM"]
     with pytest.raises(SchemaError, match='the model\'s fields are "iban"'):
         genie.evaluate(GOLD, model_knowing("iban"))
 

@@ -155,6 +155,8 @@ def test_a_model_is_asked_for_records_as_it_learnt_them():
         return [Result({"Items": [{"NAME": "Bun", "tax": "1"}]}, {"Items": []}) for _ in texts]
 
     learnt = Field("Items", many=True, fields=["NAME", "tax"])
-    model = SimpleNamespace(name="m", fields=(learnt,), trained_on=(), read_many=read_many)
+    model = SimpleNamespace(
+        name="m", fields=(learnt,), fixed=True, trained_on=(), read_many=read_many
+    )
     score = genie.evaluate(rows(GOLD), model).model
     assert (asked, score.correct, score.predicted) == ([learnt], 1, 1)

@@ -67,7 +67,7 @@ def test_ties_are_accepted_together_and_precision_may_recover():
 
 
 class Fixed:
-    name, fields, trained_on = "fixed", (), frozenset()
+    name, fields, fixed, trained_on = "fixed", (), False, frozenset()
 
     def read_many(self, texts, fields):
         return (RESULTS[[row["text"] for row in GOLD].index(text)] for text in texts)

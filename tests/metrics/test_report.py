@@ -2,6 +2,7 @@
 
 import errno
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -96,7 +97,7 @@ def test_a_failed_report_leaves_the_earlier_one(tmp_path, monkeypatch):
 
 
 class Attentive:
-    name, fields, trained_on = "attentive", (), frozenset()
+    name, fields, fixed, trained_on = "attentive", (), False, frozenset()
     explained = 0
 
     def read_many(self, texts, fields):
@@ -122,3 +123,46 @@ def test_only_an_earlier_report_is_replaced(tmp_path):
     with pytest.raises(DataError, match="not a Genie report"):
         page_for(tmp_path, predictions=GOLD)
     assert (tmp_path / "report.html").read_text() == "my page"
+
+
+# For each text node that has the words: the left and top of each of their characters.
+PLACES = """words => {
+  const nodes = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+  while (nodes.nextNode()) {
+    const node = nodes.currentNode, start = node.data.indexOf(words), range = new Range();
+    if (start >= 0) found.push([...words].map((_, at) => {
+      range.setStart(node, start + at);
+      range.setEnd(node, start + at + 1);
+      return [range.getBoundingClientRect().left, Math.round(range.getBoundingClientRect().top)];
+    }));
+  }
+  return found;
+}"""
+
+
+def test_nothing_is_cut_broken_or_reordered_on_a_phone_or_in_print(tmp_path):
+    api = pytest.importorskip("playwright.sync_api", reason="the layout's test needs Playwright")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("the layout's test needs chromium on PATH")
+    name, amount = "counterparty_registered_company_name_as_on_the_invoice", "1 234 567,50"
+    items = [{"description": "Oak shelf, oiled, with brackets", "price": amount, "sum": amount}]
+    text = f"שלום {amount}\n(net) Birch and Sons"
+    gold = [{"text": text, "fields": {name: "Birch and Sons", "items": items}}]
+    sets = {f"runs/model-{n}": [{name: f"wrong{n}", "items": items}] for n in range(3)}
+    page_for(tmp_path, gold, predictions=sets)
+    with api.sync_playwright() as playwright:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND"
+        page = playwright.chromium.launch(executable_path=chromium, args=[offline]).new_page()
+        page.goto((tmp_path / "report.html").as_uri())
+        for media, width in (("screen", 1280), ("screen", 390), ("print", 718)):
+            page.emulate_media(media=media)
+            page.set_viewport_size({"width": width, "height": 800})
+            cells = (
+                "[...document.querySelectorAll('td, dd')].map(c => c.getBoundingClientRect().right)"
+            )
+            assert max(page.evaluate(cells)) <= width
+            assert all(page.get_by_text(f"wrong{n}").is_visible() for n in range(3))
+            for words in ("company", "(net)", amount.replace(" ", "\xa0")):
+                found = page.evaluate(PLACES, words)
+                assert found and all(own == sorted(own) for own in found), (words, width)
+                assert all(len({top for _, top in own}) == 1 for own in found), (words, width)

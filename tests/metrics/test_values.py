@@ -114,6 +114,7 @@ def test_a_label_that_nothing_settles_is_named(sheet):
         ("1,234", "1.234", "de_DE", 100),
         ("1.234,00", "1.234", "de_DE", 0),
         ("00123", "123", None, 0),
+        ("R120030287", "120030287", "en_US", 0),
         ("5 Main Street", "5", None, 0),
         ("1327580-1", "1327580", "en_US", 0),
         ("JEFFREY  SITES", "Jeffrey Sites", None, 100),

@@ -144,7 +144,9 @@ def test_a_field_may_be_called_summary():
     def read_many(texts, fields):
         return (Result({"summary": "Costs fell by half."}, {"summary": []}) for _ in texts)
 
-    extractor = SimpleNamespace(name="x", fields=(), trained_on=(), read_many=read_many)
+    extractor = SimpleNamespace(
+        name="x", fields=(), fixed=False, trained_on=(), read_many=read_many
+    )
     assert genie.evaluate(GOLD, extractor).f1 == 50
     assert genie.evaluate(GOLD, predictions=GOLD, match="strict").f1 == 100
     tickets = [row | {"owner": "Ann"} for row in GOLD]

@@ -7,15 +7,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from genie.data.datasets import Data, convert, read_records
+from genie.data.datasets import Data, as_raw_row, convert, raw_rows
 from genie.data.labels import read_label
 from genie.data.names import find_name, listed
-from genie.data.readers.lines import Record
-from genie.data.records import Parts
+from genie.data.parts import Parts
+from genie.data.readers.lines import RawRow
 from genie.errors import DataError
 from genie.rows import Row
 from genie.tasks.nli.judgement import RELATIONS, Judgement, Relation, checked_sentence
-from genie.tasks.summarisation.rows import as_record
 
 # Each key, and its name in the files of SNLI and MultiNLI.
 KEYS = {"premise": "sentence1", "hypothesis": "sentence2", "label": "gold_label"}
@@ -40,7 +39,7 @@ class PairRow:
 
 def read_labelled_pairs(data: Data) -> list[PairRow]:
     """Rows of which at least one has a label. The first bad row raises DataError."""
-    rows = convert(_records(data), _labelled)
+    rows = convert(_raw_rows(data), _labelled)
     if not any(row.label for row in rows):
         name = data if isinstance(data, str | os.PathLike) else "the data"
         raise DataError(f"{name}: no labelled pairs. Add a premise, a hypothesis and a label.")
@@ -49,21 +48,21 @@ def read_labelled_pairs(data: Data) -> list[PairRow]:
 
 def read_pairs_to_judge(data: Data) -> Iterator[PairRow]:
     """Rows one at a time, whatever their labels. A bad one does not stop the rest."""
-    for record in _records(data):
+    for raw in _raw_rows(data):
         row_id = None
         try:
-            parts = Parts(record, None)
+            parts = Parts(raw, None)
             row_id = parts.row_id()
-            yield PairRow(*_sentences(parts), id=row_id, origin=record.origin)
+            yield PairRow(*_sentences(parts), id=row_id, origin=raw.origin)
         except DataError as error:
-            yield PairRow("", "", None, row_id, record.origin, f"{record.origin}: {error}")
+            yield PairRow("", "", None, row_id, raw.origin, f"{raw.origin}: {error}")
 
 
 def read_predicted_labels(data: Any) -> list[Row]:
     """Rows whose one field is the label, with any "confidence" as extra. They need no sentences."""
     if isinstance(data, list | tuple):
         data = [asdict(item) if isinstance(item, Judgement) else item for item in data]
-    return convert(_records(data, "id", LABEL), _predicted)
+    return convert(_raw_rows(data, "id", LABEL), _predicted)
 
 
 def holds_sentence_pairs(data: Data) -> bool:
@@ -71,9 +70,9 @@ def holds_sentence_pairs(data: Data) -> bool:
     if isinstance(data, str | os.PathLike) and Path(data).exists() and not Path(data).is_file():
         return False  # a look would use up a pipe
     with suppress(DataError):
-        for record in _records(data):
-            keys = [_key(key, record.values) for key in ("premise", "hypothesis")]
-            return all(keys) and find_name("text", record.values) is None
+        for raw in _raw_rows(data):
+            keys = [_key(key, raw.values) for key in ("premise", "hypothesis")]
+            return all(keys) and find_name("text", raw.values) is None
     return False
 
 
@@ -86,8 +85,8 @@ def judged_row(row: PairRow, judgement: Judgement | None) -> dict[str, Any]:
     return {"id": row.id, **sentences, LABEL: judgement.label, "probabilities": probabilities}
 
 
-def _records(data: Data, *anchors: str) -> Iterator[Record]:
-    return map(as_record, read_records(data, ["premise", KEYS["premise"], *anchors]))
+def _raw_rows(data: Data, *anchors: str) -> Iterator[RawRow]:
+    return map(as_raw_row, raw_rows(data, ["premise", KEYS["premise"], *anchors]))
 
 
 def _key(name: str, values: Mapping[str, Any]) -> str | None:
@@ -108,25 +107,25 @@ def _sentences(parts: Parts) -> tuple[str, str]:
     return premise, hypothesis
 
 
-def _labelled(record: Record) -> PairRow:
-    parts = Parts(record, None)
+def _labelled(raw: RawRow) -> PairRow:
+    parts = Parts(raw, None)
     if parts.take("error") and not any(parts.rest.values()):  # `genie verify` failed on it
-        return PairRow("", "", None, parts.row_id(), record.origin)
+        return PairRow("", "", None, parts.row_id(), raw.origin)
     sentences = _sentences(parts)
-    return PairRow(*sentences, _relation(_take(LABEL, parts)), parts.row_id(), record.origin)
+    return PairRow(*sentences, _relation(_take(LABEL, parts)), parts.row_id(), raw.origin)
 
 
-def _predicted(record: Record) -> Row:
-    parts = Parts(record, None)
+def _predicted(raw: RawRow) -> Row:
+    parts = Parts(raw, None)
     label = None if parts.take("error") else _relation(_take(LABEL, parts))
     if label is None:
-        return Row("", {}, parts.row_id(), origin=record.origin, error="not judged")
+        return Row("", {}, parts.row_id(), origin=raw.origin, error="not judged")
     text = ""
     with suppress(DataError):
         text = PairRow(*_sentences(parts)).text
     probabilities = parts.take("probabilities")
     extra = {"confidence": probabilities.get(label)} if isinstance(probabilities, Mapping) else {}
-    return Row(text, {LABEL: (label,)}, parts.row_id(), origin=record.origin, extra=extra)
+    return Row(text, {LABEL: (label,)}, parts.row_id(), origin=raw.origin, extra=extra)
 
 
 def _relation(value: object) -> Relation | None:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genie.data.datasets import Data, as_record, convert, folder_of, no_rows, read_records
+from genie.data.datasets import Data, as_raw_row, convert, folder_of, no_rows, raw_rows
 from genie.data.labels import read_labels
 from genie.data.names import find_name, listed
-from genie.data.readers.hub import PREFIX
-from genie.data.readers.lines import Record
-from genie.data.records import Parts
+from genie.data.parts import Parts
+from genie.data.readers.lines import RawRow
+from genie.data.readers.objects import PREFIX
 from genie.errors import DataError
 from genie.result import Summary
 from genie.rows import Row, label_text
@@ -36,16 +36,16 @@ class SummaryRow:
 
 def read_summaries(data: Data, text_column: str | None = None) -> list[SummaryRow]:
     """Rows with a text and a "summary". The first bad row raises DataError."""
-    records = read_records(data, [text_column or "text", "sha256"], text_column)
+    raws = raw_rows(data, [text_column or "text", "sha256"], text_column)
     folder = folder_of(data)
-    rows = convert(map(as_record, records), lambda record: _row(record, text_column, folder))
+    rows = convert(map(as_raw_row, raws), lambda raw: _row(raw, text_column, folder))
     if not any(rows):
         raise no_rows(data, "summary")
     return [row for row in rows if row]
 
 
 def take_summary(parts: Parts) -> str | None:
-    """A record's summary, or None where it only records that summarising failed."""
+    """A row's summary, or None where it only records that summarising failed."""
     if find_name(SUMMARY, parts.rest) is None:
         if parts.take("error"):
             return None
@@ -63,12 +63,12 @@ def take_summary(parts: Parts) -> str | None:
     return None if not summary and parts.take("error") else summary
 
 
-def _row(record: Record, text_column: str | None, folder: Path) -> SummaryRow | None:
-    parts = Parts(record, text_column)
+def _row(raw: RawRow, text_column: str | None, folder: Path) -> SummaryRow | None:
+    parts = Parts(raw, text_column)
     summary = take_summary(parts)
     if summary is None:
         return None
-    text = parts.document(folder)
+    text = parts.read(folder).text
     if not text.strip() or not summary:
         lacking = "summary" if text.strip() else "text"
         raise DataError(f"the {lacking} is empty. Add it, or delete the row.")
@@ -78,14 +78,14 @@ def _row(record: Record, text_column: str | None, folder: Path) -> SummaryRow | 
 def read_predicted_summaries(data: Any, text_column: str | None = None) -> list[Row]:
     """Rows whose one field is the summary, or that record an error. They need no text."""
 
-    def predicted(record: Record) -> Row:
-        parts = Parts(record, text_column)
+    def predicted(raw: RawRow) -> Row:
+        parts = Parts(raw, text_column)
         summary = take_summary(parts)
         error = "not summarised" if summary is None else None
         fields = {} if summary is None else {SUMMARY: (summary,)}
         return Row(parts.own_text, fields, parts.row_id(), origin=parts.origin, error=error)
 
-    return convert(_any_records(data, text_column), predicted)
+    return convert(_any_rows(data, text_column), predicted)
 
 
 def columns_of(data: Any, text_column: str | None = None) -> set[str]:
@@ -98,15 +98,15 @@ def columns_of(data: Any, text_column: str | None = None) -> set[str]:
         return set()  # a look would use up a pipe
     others = {name_key(text_column or "text"), "id", "path", "sha256", "error"}
     with suppress(DataError):
-        for record in _any_records(data, text_column):
-            if record.problem:
+        for raw in _any_rows(data, text_column):
+            if raw.problem:
                 break
-            if keys := set(map(name_key, record.values)) - others:
+            if keys := set(map(name_key, raw.values)) - others:
                 return keys
     return set()
 
 
-def _any_records(data: Any, text_column: str | None) -> Iterator[Record]:
+def _any_rows(data: Any, text_column: str | None) -> Iterator[RawRow]:
     """Rows with or without a text, or the `Summary`s of `summarize_many`."""
     if isinstance(data, list | tuple):
         data = [
@@ -114,4 +114,4 @@ def _any_records(data: Any, text_column: str | None) -> Iterator[Record]:
             for item in data
         ]
     anchors = [text_column or "text", "id", SUMMARY]
-    return map(as_record, read_records(data, anchors, text_column))
+    return map(as_raw_row, raw_rows(data, anchors, text_column))
