@@ -36,9 +36,21 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument(
         "--match",
-        choices=["strict", "loose", "upper"],
+        choices=["strict", "loose", "value", "upper"],
         help="strict: values must be identical (the default); loose: case and spaces ignored; "
+        "value: as loose, with dates and amounts by value, as --locale writes them; "
         "upper: as GEval scores (the default for the Kleister format)",
+    )
+    parser.add_argument(
+        "--precision",
+        type=float,
+        metavar="P",
+        help="find the --min-confidence at which these rows prove this precision, such as 0.98",
+    )
+    parser.add_argument(
+        "--partly-labelled",
+        action="store_true",
+        help="in (text, field, value) rows, a field with no row is not labelled, not absent",
     )
     parser.add_argument("--json", action="store_true", help="print the scores as one JSON object")
     parser.add_argument(
@@ -58,6 +70,8 @@ def run(args: argparse.Namespace) -> int:
         predictions=args.predictions,
         match=args.match,
         schema=args.schema,
+        precision=args.precision,
+        partly_labelled=args.partly_labelled,
         locale=args.locale,
         reference_date=args.reference_date,
         text_column=args.text_column,

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from genie.data import as_list
 from genie.data.readers.kleister import underscored
 from genie.errors import OptionError
-from genie.metrics.values import Saved, is_text, read_value, value_key
+from genie.metrics.values import Saved, is_text, read_value, serial_date, value_key
 from genie.normalize import Conventions
 from genie.result import Value
 from genie.rows import Label, Row, label_text
@@ -66,6 +66,7 @@ class Rule:
             (value_key, if_stored),
             (as_text, as_text),
             (if_saved, _as_typed),
+            (serial_date, value_key),
         ]
         return passes + self._by_value() if self.match == "value" else passes
 

@@ -18,14 +18,15 @@ _TIME = re.compile(r"([01][0-9]|2[0-3])(:[0-5][0-9]){1,2}")
 _DATE = re.compile(r"([0-9]{4}|-)(-[0-9]{2}){1,2}")
 _CODE = re.compile(r"0[0-9]+|[A-Za-z]+[0-9]{5,}")
 _PLAIN = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]{1,2})?")
-_ROUNDED = re.compile(r"[1-9]([.,][0-9]{1,15})?E\+[0-9]{2}")
+_ROUNDED = re.compile(r"-?[1-9]([.,][0-9]{1,15})?E[+-][0-9]{2}")
 _MIDNIGHT = re.compile(r" (0?0:00(:00)?|12:00(:00)? AM)$")
 # The forms in which a spreadsheet saves a date, a time or a number.
 _SAVED = re.compile(
     r"(?!\d{4}-\d\d-\d\d$)\d{1,4}([/.-])\d\d?\1\d{1,4}"
     r"|(\d\d?(-|\. ))?[^\W\d]{3,4}[ -]\d\d(\d\d)?|\d\d?-[^\W\d]{3,4}"
+    r"|\d\d?\.? [^\W\d]{3,11}\.? \d{4}|[^\W\d]{3,9} \d\d?, \d{4}"
     r"|\d\d?(:\d\d){1,2}( [AP]M)?"
-    r"|[(-]?[$€£¥]? ?(?!0\d)\d+([.,'’\s]\d+)*(\s?[€%])?\)?"
+    r"|[(−-]?[$€£¥]? ?(?!0\d)\d+([.,'’\s]\d+)*(\s?[€%])?[)-]?"
 )
 
 
@@ -74,6 +75,13 @@ def read_value(text: str, locale: str | None = None) -> Reading:
             if not re.search(r"\w", rest):
                 return Reading(kind, mention.readings, mention.unit)
     return Reading()
+
+
+def serial_date(label: Label) -> str | None:
+    """The day that a spreadsheet saves as 46167 if its cell has lost the format of a date."""
+    if not (isinstance(label, Saved) and re.fullmatch("[1-7][0-9]{4}", label)):
+        return None
+    return (datetime.date(1899, 12, 30) + datetime.timedelta(int(label))).isoformat()
 
 
 def spreadsheet_labels(rows: Sequence[Row], locale: str | None = None) -> list[Row]:
@@ -137,8 +145,10 @@ def _read_column(labels: Sequence[str], locale: str | None) -> dict[str, tuple[s
 def _unrounded(label: str, text: str) -> tuple[str, ...]:
     """1.23E+11 has lost digits, which only its document can give back."""
     number = Decimal(label.replace(",", "."))
-    error = Decimal(5).scaleb(number.adjusted() - len(number.as_tuple().digits))
+    lost = number.adjusted() + 1 - len(number.as_tuple().digits)
+    if lost <= 0:
+        return (label_text(number),)
     spaced = (re.sub(r"\D", "", run) for run in re.findall(r"[0-9]+(?:[ ,.-][0-9]+)+", text))
     figures = {Decimal(run) for run in (*re.findall(r"[0-9]+", text), *spaced) if len(run) < 100}
-    alike = sorted(figure for figure in figures if abs(figure - number) <= error)
+    alike = sorted(figure for figure in figures if 2 * abs(figure - number) <= 10**lost)
     return tuple(map(label_text, alike or [number]))

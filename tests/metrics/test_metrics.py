@@ -265,3 +265,11 @@ def test_checks_guide_a_model_even_by_fields_that_are_not_labelled(reader):
         result = genie.evaluate(gold, reader, **given)
         assert result.f1 == 100
         assert result.notes == ('patterns: "net + tax = total" fails on 1 of 2 rows.',)
+
+
+def test_a_field_with_no_long_row_is_absent_unless_partly_labelled():
+    gold = [{"text": "a", "field": "x", "value": "1"}, {"text": "b", "field": "y", "value": "2"}]
+    answers = [{"x": "1", "y": "9"}, {"x": None, "y": "2"}]
+    result = genie.evaluate(gold, predictions=answers)
+    assert result.f1 == 80 and "--partly-labelled" in result.notes[0]
+    assert genie.evaluate(gold, predictions=answers, partly_labelled=True).f1 == 100

@@ -160,3 +160,13 @@ def test_rows_that_a_model_was_trained_on_prove_nothing():
     model.trained_on = {fingerprint(row["text"]) for row in gold[:100]}
     threshold = genie.evaluate(gold, model, precision=0.98).model.threshold
     assert (threshold.rows, threshold.min_confidence) == (100, None)
+
+
+def test_the_command_line_gives_the_threshold(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gold, results = rated((200, 0.75, True), (50, 0.5, False))
+    for name, rows in (("gold.jsonl", gold), ("out.jsonl", map(result_keys, results))):
+        (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
+    command = ["eval", "gold.jsonl", "--predictions", "out.jsonl", "--match", "value"]
+    assert main([*command, "--precision", "0.98"]) == 0
+    assert re.search(r"precision of 0.98 +0.75\s+Coverage there +80.0", capsys.readouterr().out)
