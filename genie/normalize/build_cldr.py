@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 import regex
 from babel import Locale, core, localedata
@@ -18,7 +19,7 @@ def _entries(locale: Any) -> Iterable[Entry]:
             yield from ((word, "M", n) for n, word in locale.months[context][width].items())
     yield from (entry for entry in vocabulary.day_periods(locale) if entry[1] == "P")
     for word, size, is_prefix in vocabulary.scale_words(locale):
-        if len(word) > 1:
+        if len(word) > 1 or word > "\u0370":
             yield word, DOUBTFUL if is_prefix else "S", size
     for unit in vocabulary.TIME_UNITS:
         names = vocabulary.unit_names(f"duration-{unit}", locale, "long")
@@ -31,7 +32,9 @@ def main() -> None:
     for name in sorted(localedata.locale_identifiers()):
         locale = Locale.parse(name)
         for word, role, meaning in set(_entries(locale)) - placeholders:
-            word = regex.sub(r"\s", " ", regex.sub(r"\p{Cf}", "", word))
+            word = regex.sub(
+                r"\s", " ", regex.sub(r"[\p{Cf}\u0300-\u036f]", "", normalize("NFC", word))
+            )
             if word[0].isalpha() and len(word) < LONGEST and locale.language not in ("en", "ko"):
                 group = languages.setdefault(locale.language, {})
                 group.setdefault((role, meaning), set()).add(word)

@@ -22,6 +22,8 @@ DOUBTFUL = "Z"
 
 TABLE = Path(__file__).with_suffix(".json")
 LONGEST = 30
+# Where languages disagree on a word, the text's own come first, and then these.
+_WIDESPREAD = (*SUPPORTED, "ms", "fil", "sw", "af", "sk", "sl", "ca", "lt", "lv", "et")
 _UNSPACED = r"[\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}]"
 _EDGE = regex.compile(
     rf"(?<![\p{{L}}\p{{M}}])(?!(?<=\d)\d)|(?![\p{{L}}\p{{M}}])(?!(?<=\d)\d)|(?={_UNSPACED})(?!\p{{M}})"
@@ -33,13 +35,14 @@ _BEFORE_FIGURE = regex.compile(r"[\p{L}\p{M}](?=[.,]?[\s/-]{0,3}\d)")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)")
 _DAY_BEFORE = re.compile(r"(?<![\d.,])[0-3]?\d[.°o]?[\s/-]?(?:d[ei] |d')?\Z")
 _RECENT = re.compile(r"\.?[\s,/-]{0,2}(?:del? )?20[0-4]\d(?![.,]?\d)|-\d\d\b")
-_RECENT_BEFORE = re.compile(r"\b20[0-4]\d(?:\.| m\.) \Z")
+_RECENT_BEFORE = re.compile(r"\b20[0-4]\d(?:\.| m\.)? \Z")
+_DAY_AND_RECENT = re.compile(r"\.? [0-3]?\d, 20[0-4]\d(?![.,]?\d)")
 _MILLIONS = re.compile(r"(?:m|b|tr)ill?[hijy]+[aeouw]\w|mi?l?rd$|mld$|mjd$|mljrd|tsd$|trln")
 _CURRENCY_AFTER = re.compile(r"\.? ?(?:d[ei] )?C")
 _CURRENCY_BEFORE = re.compile(r"C_*\.? ?[\d., ]+\Z")
 # Scale words elsewhere that are another scale in English, and those that follow a price in it.
 _OTHER_IN_ENGLISH = ("bil", "bill", "mill", "tril", "bio")
-_ENGLISH = ("bin", "min", "mile", "mi", "mm", "tri", "td")
+_ENGLISH = ("bin", "min", "mile", "mi", "mm", "mr", "tri", "td")
 _CLOCK = re.compile(r"\d[:.]\d\d")
 
 
@@ -106,7 +109,7 @@ class _Word(NamedTuple):
 
     def mark(self) -> Mark | None:
         own = [sense for sense in self.senses if sense.language in self.languages]
-        senses = own or [s for s in self.senses if s.language in SUPPORTED] or self.senses
+        senses = own or [s for s in self.senses if s.language in _WIDESPREAD] or self.senses
         role, meaning, language, _ = senses[0]
         test = {"M": self._is_month, "P": self._is_period, "D": self._is_unit}
         is_meant = test.get(role, self._is_scale)(bool(own))
@@ -133,13 +136,18 @@ class _Word(NamedTuple):
 
     def _is_month(self, is_own: bool) -> bool:
         size, has_day = self.end - self.start, bool(_DAY_BEFORE.search(self._before(8)))
+        is_next = re.match(r"\.? [0-3]?\d(?![.,]?\d)", self.mask[self.end : self.end + 6])
+        is_dated = _DAY_AND_RECENT.match(self.mask, self.end) or (
+            _RECENT.match(self.mask, self.end)
+            if has_day
+            else is_next and _RECENT_BEFORE.search(self._before(9))
+        )
         if size < 3:
-            return not self._is_latin and has_day and bool(_RECENT.match(self.mask, self.end))
+            return not self._is_latin and bool(is_dated)
         if is_own or not self._is_latin:
             return True
         if size < 5:  # "2 set 15"
-            is_last = has_day and _RECENT.match(self.mask, self.end)
-            return bool(is_last or _RECENT_BEFORE.search(self._before(9)))
+            return bool(is_dated)
         return has_day or bool(_YEAR.search(self.mask, max(0, self.start - 16), self.end + 12))
 
     def _is_period(self, is_own: bool) -> bool:
@@ -147,7 +155,7 @@ class _Word(NamedTuple):
         is_clock = _CLOCK.search(self.mask, max(0, self.start - 6), self.end + 6)
         if not self._is_latin:
             return size > 1 or bool(is_clock)
-        is_familiar = any(sense.language in SUPPORTED for sense in self.senses)
+        is_familiar = any(sense.language in _WIDESPREAD for sense in self.senses)
         if is_own:
             return size > 2 or bool(size > 1 and is_clock)
         return bool(is_clock) and (size > 5 or (size > 1 and is_familiar and self._is_exact))
@@ -160,7 +168,9 @@ class _Word(NamedTuple):
     def _is_scale(self, is_own: bool) -> bool:
         size = self.end - self.start
         if self.senses[0].role == DOUBTFUL:  # it stands before its count, as in Hausa
-            return size > 4 and self.mask[self.end : self.end + 2].strip().isdecimal()
+            return (
+                size > 2 + self._is_latin and self.mask[self.end : self.end + 2].strip().isdecimal()
+            )
         if not re.search(r"\d\s{0,3}\Z", self._before(4)):
             return False
         word = fold(self.text[self.start : self.end])
@@ -170,11 +180,12 @@ class _Word(NamedTuple):
             return True
         if size > 2 and (is_own or not self._is_latin):
             return True
+        is_familiar = any(sense.language in _WIDESPREAD for sense in self.senses)
         if _CURRENCY_AFTER.match(self.mask, self.end):
-            return True
-        is_familiar = any(sense.language in SUPPORTED for sense in self.senses)
-        is_priced = _CURRENCY_BEFORE.search(self._before(24))
-        return bool(is_priced) and (is_own or word not in _ENGLISH) and (is_familiar or size > 3)
+            return is_familiar or size > 2 or not self._is_latin
+        is_name = self.text[self.start : self.end].istitle()
+        is_ordinary = not is_own and (is_name or word in _ENGLISH or not (is_familiar or size > 3))
+        return bool(_CURRENCY_BEFORE.search(self._before(24))) and not is_ordinary
 
 
 def _half(meaning: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from genie.normalize import relative
@@ -64,13 +65,27 @@ def _candidates(view: View, context: Context) -> Iterator[Mention]:
     for form in _NAMED:
         for match in form.finditer(view.mask):
             if not _is_verb(view, match) and not _runs_on(view, match):
-                yield _named(view, match)
+                yield _or_croatian(view, _named(view, match), context)
     for match in _SUFFIXED.finditer(view.folded):
         yield _named(view, match)
     for match in _NUMERIC.finditer(view.mask):
         yield Mention(*match.span(), _numeric(view, match, context))
     if today := context.today:
         yield from relative.candidates(view, today)
+
+
+def _or_croatian(view: View, found: Mention, context: Context) -> Mention:
+    """The one name of two months: "listopada" is November in Polish, and October in Croatian."""
+    is_known = "hr" in context.languages or context.detected.get("pl", 0) > 1
+    if (
+        is_known
+        or context.locale.language
+        or ". listopada" not in view.folded[found.start : found.end]
+    ):
+        return found
+    return replace(
+        found, readings=(*found.readings, *(r.replace("-11-", "-10-") for r in found.readings))
+    )
 
 
 def _year(view: View, match: re.Match[str]) -> int | None:

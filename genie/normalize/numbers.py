@@ -16,6 +16,9 @@ _NUMBER = re.compile(
     r"(?:(?<![^\sC(-])(?:\.|(?<!\d\s),))?\d++(?:[.,']\d+|\xa0\d{3}(?!\d))*|N_*+|[¼½¾]"
 )
 _LETTER = re.compile(r"([ \xa0]?)(k|mm|md|m|b)(?![^\W\d])", re.IGNORECASE)
+_GIGA = re.compile(r"[ \xa0]?G(?![a-zA-Z])")
+_MIL = re.compile(r"\s?mil\b(?!\.)")
+_IBERIAN = ("EUR", "BRL", "MXN", "COP", "CLP", "ARS", "PEN")
 _SCALED_RANGE = pattern(r"~ (?:-|to|and|or|bis|a|do) ~ (?:C_*)? \d[\d.,]{0,6} ~ S")
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "md": 10**9}
 IN_THOUSANDS = r"[kmtb](?:eur|usd|gbp|chf|sek|nok|dkk|aud|cad|nzd|pln|czk|huf|rub|jpy|cny|inr)"
@@ -106,6 +109,10 @@ def read_at(
     values, done = _scaled(view, counts, counted, prefix, kind)
     suffix = units.after(view, done)
     unit = units.chosen(prefix, suffix)
+    # "Mil" is a million in English, and a thousand where these are paid.
+    is_mil = _MIL.fullmatch(view.folded, counted, done) and values and values[0] > 1000 * counts[0]
+    if is_mil and unit and unit.code in _IBERIAN:
+        values = [] if unit.code == "EUR" else [(value / 1000).normalize() for value in values]
     if len(values) == 2:
         code = unit.code if unit else None
         mark = figures.decimal_mark(context, mask[start:end], code, done > counted, money)
@@ -171,13 +178,14 @@ def _scaled(
     if not parts and rupees and not (rupees["crore"] and _is_credit(view, end)):
         parts, end = [("S", 10**7 if rupees["crore"] else 10**5)], rupees.end()
     if not parts and letter and kind != "duration" and (priced or not _is_tax_class(view, letter)):
-        unit = units.after(view, letter.end())
-        priced = priced or bool(unit and unit.code is not None and unit.start - letter.end() < 2)
+        priced = priced or _is_paid_in(view, letter.end())
         is_billions = letter[0] in ("b", "B") and any(count % 1 for count in counts)
         if priced or is_billions or letter[0] in ("k", "K", "M") or letter[0][1:] == "k":
             parts, end = [("S", _LETTERS[letter[2].lower()])], letter.end()
         elif kind == "amount" or not _is_length(view, letter):
             return [], end
+    if not parts and (giga := _GIGA.match(view.text, end)) and _is_paid_in(view, giga.end()):
+        parts, end = [("S", 10**9)], giga.end()
     if not parts and view.text[end : end + 1] in ("G", "T") and _is_prefix_letter(view, end):
         if not (priced and view.text[end] == "T"):
             return [], end
@@ -187,6 +195,12 @@ def _scaled(
         return [] if _SCALED_RANGE.match(view.mask, end) else counts, end
     totals = (add_up([("N", count), *parts]) for count in counts)
     return [Decimal(total).normalize() for total in totals if total is not None], end
+
+
+def _is_paid_in(view: View, end: int) -> bool:
+    """Whether a currency follows at once."""
+    unit = units.after(view, end)
+    return bool(unit and unit.code is not None and unit.start - end < 2)
 
 
 def _is_length(view: View, letter: re.Match[str]) -> bool:
@@ -207,8 +221,7 @@ def _is_tax_class(view: View, letter: re.Match[str]) -> bool:
     """Whether a "B" after cents is the mark that a till prints for a rate of tax."""
     cents = re.search(r"([.,])\d\d\Z", view.mask[max(0, letter.start() - 3) : letter.start()])
     others = _TAX_CLASS.search(view.text, max(0, letter.start() - 200), letter.end() + 200)
-    unit = units.after(view, letter.end())
-    is_priced = unit and unit.code is not None and unit.start - letter.end() < 2
+    is_priced = _is_paid_in(view, letter.end())
     return letter[2] == "B" and bool(
         cents and not is_priced and (letter[1] or cents[1] == "," or others)
     )

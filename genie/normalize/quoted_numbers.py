@@ -82,7 +82,9 @@ def read_expression(view: View, start: int, end: int, context: Context) -> Menti
         if not (core := _core(terms(quote, context), quote, quote == view.folded.strip())):
             return None
         first, last = start + core[0].start, start + core[-1].end
-        if _is_part(view, first, last, context):
+        # The search knows a figure with a plain scale word, and had its reason to leave this one.
+        is_refused = re.fullmatch(r"[\d.,]+\s?S_*", view.mask[first:last])
+        if is_refused or _is_part(view, first, last, context):
             return None
         found = arithmetic.values(core, quote)
     if not found or last > end or any(v and not 1 / _LIMIT < abs(v) < _LIMIT for v in found):

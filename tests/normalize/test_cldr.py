@@ -46,6 +46,12 @@ def test_parts_of_the_day(language):
     1億2000万円 => 120000000
     3万5000円 => 35000
     «3» 千葉市 => 3
+    The total is «7» G€ => 7000000000
+    The total is R$ «18» mil => 18000
+    The total is «18» mil EUR =>
+    The total is «18 mil» EUR =>
+    The total is $«3» mil => 3000000
+    Pay $«5» Mr Smith said => 5
     It is a «$5» bill => 5
     There is a «$5» min charge => 5
     It is in the «$5» bin => 5
@@ -57,8 +63,11 @@ def test_amounts(text, expected):
 @table("""
     23 มีนาคม 2569 => 2026-03-23
     It is due on «30 aprile» => --04-30
+    It is dated «Mayo 23, 2026» => 2026-05-23
+    It is dated «23 Mac 2026» => 2026-03-23
     03-Mei-24 => 2024-05-03
     Račun je izdan «5. listopada 2025», ukupno s PDV => 2025-10-05
+    It is dated «5. listopada 2025». => 2025-11-05 | 2025-10-05
     Termin płatności to «5 listopada 2025» => 2025-11-05
 """)
 def test_dates(text, expected):
