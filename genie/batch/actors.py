@@ -5,7 +5,8 @@ process can read. So one task draws chunks of them from a queue, which is kept j
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -15,11 +16,12 @@ from ray.cloudpickle import dumps, loads  # as for every call between the job's 
 from ray.util.queue import Queue
 
 from genie.batch.cluster import Pool
+from genie.batch.faults import Fault, isolated
 from genie.batch.fingerprints import of_model
+from genie.documents import Document
 from genie.documents.reading import chunks
 from genie.errors import GenieError, ModelError
 from genie.result import Result
-from genie.schema import Field
 
 CHUNK_CHARACTERS = 20_000
 # Chunks under way, for each worker and besides. Ray's own buffers hold a few back.
@@ -28,32 +30,35 @@ _START = "start"
 
 
 class Settings(NamedTuple):
-    """What each worker does. fingerprint: of the model that the job began with."""
+    """What each worker does. fingerprint: of the model that the job began with.
+
+    options, asked: the keywords of `Extractor.load` and of `read_many`.
+    """
 
     model: str | None
     fingerprint: str
     options: dict[str, Any]
-    fields: Sequence[Field] | None
+    asked: dict[str, Any]
 
     @classmethod
-    def of(cls, model: str | None, options: dict[str, Any], fields: Sequence[Field] | None) -> Self:
+    def of(cls, model: str | None, options: dict[str, Any], asked: dict[str, Any]) -> Self:
         if model and Path(model).is_dir():
             model = str(Path(model).absolute())
-        return cls(model, of_model(model), options, fields)
+        return cls(model, of_model(model), options, asked)
 
 
 class Worker:
-    def __init__(self, settings: Settings, device: str) -> None:
+    def __init__(self, settings: Settings, device: str | None) -> None:
         import torch
 
         from genie.extractor import Extractor
 
         torch.set_num_threads(1)
-        self._fields = settings.fields
         # Raised here, an error would reach the user inside Ray's report of a dead actor.
         self._problem: GenieError | None = None
         try:
-            self._extractor = Extractor.load(settings.model, device=device, **settings.options)
+            extractor = Extractor.load(settings.model, device=device, **settings.options)
+            self._read_many = partial(extractor.read_many, **settings.asked)
             if of_model(settings.model) != settings.fingerprint:
                 raise ModelError("its model or its Genie differs from this machine's.")
         except GenieError as error:
@@ -63,13 +68,19 @@ class Worker:
             )
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
-        texts = loads(row["chunk"])
-        return {"chunk": dumps(self._problem or [*self._extractor.read_many(texts, self._fields)])}
+        try:
+            results = self._problem or list(isolated(self._read_many, loads(row["chunk"])))
+        except GenieError as error:
+            results = error
+        return {"chunk": dumps(results)}
 
 
-def read_many(settings: Settings, pool: Pool, texts: Iterable[str]) -> Iterator[Result]:
-    """A result for each text, lazily. Ray replaces a worker that dies, and repeats its chunks."""
-    rows = ({"chunk": dumps(chunk)} for chunk in chunks(texts, len, CHUNK_CHARACTERS) if chunk)
+def read_many(
+    settings: Settings, pool: Pool, documents: Iterable[Document]
+) -> Iterator[Result | Fault]:
+    """Lazy and in order. Ray replaces a worker that dies, and repeats its chunks."""
+    groups = chunks(documents, lambda document: len(document.text), CHUNK_CHARACTERS)
+    rows = ({"chunk": dumps(chunk)} for chunk in groups if chunk)
     waiting = chain(rows, [None])
     # On the machine without which the job cannot go on anyway.
     node = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
@@ -87,15 +98,16 @@ def read_many(settings: Settings, pool: Pool, texts: Iterable[str]) -> Iterator[
 
     _configure()
     answers = (
-        ray.data.range(1, override_num_blocks=1)
+        # Not `range`, whose task would wait for a core while the workers hold them all.
+        ray.data.from_items([0], override_num_blocks=1)
         .flat_map(draw, **here)
         .map(
             Worker,
-            fn_constructor_args=(settings, "cuda" if pool.on_gpus else "cpu"),
+            fn_constructor_args=(settings, pool.device),
             # A cluster that is busy or still growing starts with the workers that it has room for.
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers),
             num_cpus=1,
-            num_gpus=int(pool.on_gpus),
+            num_gpus=int(pool.device != "cpu"),
         )
     )
     try:

@@ -36,12 +36,14 @@ class Output:
     """writer: makes the file from the rows; None if they are the file.
 
     done, counts: how many rows are finished, and the sums of what was counted in them.
+    side_files: the files and folders that the writer has made beside it.
     """
 
     def __init__(self, path: Path, writer: Writer | None, overwrite: bool) -> None:
         self.path, self._writer, self._overwrite = path, writer, overwrite
         self.done = 0
         self.counts: Counter[str] = Counter()
+        self.side_files: list[Path] = []
         self._work = work_folder(path)
         self._ledger, self._made = self._work.path / LEDGER, self._work.path / MADE
         self._rows = self._work.path / ROWS if writer else path
@@ -60,7 +62,7 @@ class Output:
         self._work.claim()
         try:
             if self._writer or not self.is_unfinished:
-                self._check_replaceable()
+                self.check_replaceable(self.path)
             yield
         finally:
             self._work.release(keep=self.is_unfinished)
@@ -106,7 +108,7 @@ class Output:
         try:
             with ExitStack() as stack:
                 if not self._writer and not self.is_unfinished:
-                    self._check_replaceable()
+                    self.check_replaceable(self.path)
                 for path in (self._ledger, self._rows):
                     self._files.append(stack.enter_context(path.open("ab")))
                 # The rows first, so that none is ever without its entry.
@@ -154,13 +156,17 @@ class Output:
         try:
             draft = drafts / self.path.name
             writer(self._read_rows, draft, self.path)
-            self._check_replaceable()
-            # A run that is killed just after the move must know the output for its own.
-            with self._made.open("a") as made:
-                print(file_hash(draft), file=made)
-            beside = [file for file in drafts.rglob("*") if file.is_file() and file != draft]
-            for file in (*beside, draft):
-                with atomic(self.path.parent / file.relative_to(drafts)) as place:
+            made = {file: self.path.parent / file.relative_to(drafts) for file in drafts.rglob("*")}
+            self.side_files = sorted(made[file] for file in drafts.iterdir() if file != draft)
+            # The main file comes last, so whoever sees it finds its side files whole.
+            files = sorted(filter(Path.is_file, made), key=lambda file: file == draft)
+            # A run that is killed just after a move must know the file for its own.
+            with self._made.open("a") as hashes:
+                hashes.writelines(f"{file_hash(file)}\n" for file in files)
+            for file in files:
+                self.check_replaceable(made[file])
+            for file in files:
+                with atomic(made[file]) as place:
                     shutil.move(file, place)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
@@ -169,11 +175,11 @@ class Output:
         with self._rows.open("rb") as rows:
             yield from map(json.loads, rows)
 
-    def _check_replaceable(self) -> None:
-        if self._overwrite or not self.path.exists() or not self.path.stat().st_size:
+    def check_replaceable(self, file: Path) -> None:
+        if self._overwrite or not file.exists() or not file.stat().st_size:
             return
-        if not self._made.exists() or file_hash(self.path) not in self._made.read_text():
-            raise DataError(f"{self.path} exists. Give --out another name, or add --overwrite.")
+        if not self._made.exists() or file_hash(file) not in self._made.read_text():
+            raise DataError(f"{file} exists. Give --out another name, or add --overwrite.")
 
     def _refuse(self, reason: str) -> None:
         """With --overwrite, the caller does the rows from here on again."""

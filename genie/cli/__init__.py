@@ -38,20 +38,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = COMMANDS[args.command].run(args)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes standard output as it exits, and would report the closed pipe then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_drop()
         return PIPE_CLOSED
     except GenieError as error:
         tell(f"genie: {error}")
         return 1
     except OSError as error:
+        _flush_or_drop()
         where = f"{error.filename}: " if error.filename else ""
         tell(f"genie: {where}{error.strerror or error}")
+        return 1
+    except MemoryError:
+        tell("genie: out of memory. Close other programs, or use a smaller model.")
         return 1
     except KeyboardInterrupt:
         tell("genie: interrupted.")
         return INTERRUPTED
     return status
+
+
+def _flush_or_drop() -> None:
+    """Python flushes standard output as it exits, and would report a closed or full one again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _ShowVersion(argparse.Action):

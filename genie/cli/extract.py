@@ -1,13 +1,12 @@
 """`genie extract`: fields from files, data sets and standard input."""
 
 import argparse
-import re
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from genie.cli.options import (
+    add_checks,
     add_dtype,
     add_inputs,
     add_output,
@@ -17,7 +16,7 @@ from genie.cli.options import (
     probability,
 )
 from genie.errors import OptionError
-from genie.schema import TYPES, Field, as_fields
+from genie.schema import TYPES, as_fields
 
 _NO_FIELDS = 'no fields to extract. Name one, as in --field "due date", or --schema.'
 # Passed to `Extractor.load`. The answers depend on each of them.
@@ -38,9 +37,11 @@ def add_parser(subparsers: Any) -> None:
         action="append",
         default=[],
         metavar="NAME[:TYPE]",
-        help=f"a field to extract; repeat it for more. Types: {', '.join(TYPES)}",
+        help=f"a field to extract; repeat it for more. Types: {', '.join(TYPES)}. "
+        '"party[]" is a list, and "items[].price:amount" a column of a list of records',
     )
-    parser.add_argument("-m", "--model", metavar="DIR", help="a model's folder or Hub id")
+    add_checks(parser)
+    parser.add_argument("-m", "--model", metavar="DIR", help="default, fast, a folder or a Hub id")
     add_output(parser, "a .jsonl, .csv, .tsv, .xlsx, .parquet or .html file, or Kleister's out.tsv")
     review = parser.add_argument_group("review").add_mutually_exclusive_group()
     review.add_argument(
@@ -72,24 +73,32 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from genie.batch.cluster import check_ray, joined
-    from genie.cli.formats import format_for
+    from genie.batch.faults import isolated
+    from genie.checks import parse_checks
+    from genie.cli.formats import format_for, writer_of
     from genie.cli.inputs import documents
     from genie.cli.job import Job
-    from genie.data import read_schema
+    from genie.data import read_checks, read_schema
+    from genie.data.field_syntax import parse_fields
+    from genie.data.writers import WORKBOOK, side_files
     from genie.normalize import Conventions
 
     if args.ray:
         check_ray(args.ray, args.device)
     elif args.workers:
         raise OptionError("--workers counts Ray's workers. Add --ray.")
-    inputs = documents(args)
     described = read_schema(args.schema) if args.schema else ()
-    fields = as_fields([*described, *map(parse_field, args.field)])
-    if not fields and not args.model:
-        raise OptionError(_NO_FIELDS)
+    fields = as_fields([*described, *parse_fields(args.field)])
+    checks = [*(read_checks(args.schema) if args.schema else ()), *args.check]
+    out, writer = out_file(args), writer_of(args)
+    inputs = documents(args, side_files(out, fields) if out and writer else ())
+    if not args.model:  # a trained model may bring fields and columns of its own
+        if not fields:
+            raise OptionError(_NO_FIELDS)
+        parse_checks(checks, fields)
     Conventions(args.locale, args.reference_date)
     options = {name: getattr(args, name) for name in _OPTIONS}
-    job = Job(args, inputs, form := format_for(args))
+    job = Job(args, inputs, writer)
     with job.started():
         from genie.extractor import Extractor
 
@@ -97,37 +106,26 @@ def run(args: argparse.Namespace) -> int:
         extractor = Extractor.load(args.model, device="cpu" if args.ray else args.device, **options)
         if not fields and not extractor.fields:
             raise OptionError(_NO_FIELDS)
-        if form.writer and (out := out_file(args)):
-            _check_table(out, fields or extractor.fields, inputs.count)
-        job.resume(fields=fields, options=options)
+        asked: dict[str, Any] = {"fields": fields or None, "checks": checks}
+        specs = extractor.task(**asked).specs
+        schema = [replace(spec.field, name=name) for name, spec in specs.items()]
+        # What would otherwise fail after the last document is refused now.
+        form = format_for(args, schema)
+        if out and writer:
+            job.claim(side_files(out, schema))
+        if out and out.suffix.lower() == WORKBOOK:
+            from genie.data.writers.workbook import check_rows
+
+            check_rows(inputs.count() or 0, out)
+        job.resume(**asked, options=options)
         if not args.ray:
-            read_all = partial(extractor.read_many, fields=fields or None)
-            return job.finish(lambda read: read_all(d.text for d in read))
-        extractor.read_many([], fields or None)  # refuses fields that the model does not know
-        del extractor
+            read_all = partial(extractor.read_many, **asked)
+            return job.finish(form, lambda read: isolated(read_all, (d.document for d in read)))
         with joined(args.ray, args.workers, args.device) as pool:
             from genie.batch.actors import Settings, read_many
 
-            settings = Settings.of(args.model, options, fields or None)
-            return job.finish(lambda read: read_many(settings, pool, (d.text for d in read)))
-
-
-def _check_table(out: Path, fields: Sequence[Field], count: Callable[[], int | None]) -> None:
-    """Refuse now what would otherwise fail after the last document."""
-    from genie.data.writers import TABLES, WORKBOOK
-    from genie.data.writers.table import check_names
-
-    if out.suffix.lower() in TABLES:
-        check_names([field.name for field in fields], out)
-    if out.suffix.lower() == WORKBOOK:
-        from genie.data.writers.workbook import check_rows
-
-        check_rows(count() or 0, out)
-
-
-def parse_field(option: str) -> Field:
-    """A field from NAME or NAME:TYPE. A colon that no single word follows is part of the name."""
-    name, _, kind = option.rpartition(":")
-    if name and (kind.strip().lower() in TYPES or re.fullmatch("[A-Za-z]+", kind)):
-        return Field(name.strip(), type=kind.strip().lower())
-    return Field(option.strip())
+            del extractor  # only now: the pool was sized by the memory that it takes
+            settings = Settings.of(args.model, options, asked)
+            return job.finish(
+                form, lambda read: read_many(settings, pool, (d.document for d in read))
+            )

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -14,7 +14,6 @@ from genie.batch.output import work_folder
 from genie.cli.options import out_file
 from genie.data.inputs import Input, count_inputs, opened, read_inputs
 from genie.data.sources import files_read, find_sources, inode
-from genie.data.writers import texts_folder
 from genie.errors import OptionError
 from genie.tasks.nli.judgement import checked_sentence
 from genie.tasks.nli.rows import PairRow, read_pairs_to_judge
@@ -27,6 +26,7 @@ class Inputs(Generic[Item]):
     """items: each after a fingerprint, which also covers pipes, the Hub and files that rows name.
 
     options: all else that decides what is read. count: how many items there are, if known.
+    opened: reads an item's file, which a job that resumes does only for those still to do.
     """
 
     noun: str
@@ -34,16 +34,17 @@ class Inputs(Generic[Item]):
     files: Sequence[Path]
     options: object
     count: Callable[[], int | None] = lambda: None
+    opened: Callable[[Item], Item] = lambda item: item
 
 
-def documents(args: argparse.Namespace) -> Inputs[Input]:
+def documents(args: argparse.Namespace, side_files: Iterable[Path] = ()) -> Inputs[Input]:
     """What a command was given to read, less what it writes itself."""
     names, texts, column, out = args.inputs, args.text, args.text_column, out_file(args)
     if not names and not texts:
         raise OptionError(
             'nothing to read. Name a file, give --text "...", or - for standard input.'
         )
-    written: list[Path | int] = [out, work_folder(out).path, texts_folder(out)] if out else []
+    written: list[Path | int] = [out, work_folder(out).path, *side_files] if out else []
     for stream in (sys.stdout, sys.stderr):  # the shell may send them into a folder of inputs
         with suppress(OSError):
             written.append(stream.fileno())
@@ -56,11 +57,10 @@ def documents(args: argparse.Namespace) -> Inputs[Input]:
         found = count_inputs(sources, column)
         return None if found is None else found + len(texts)
 
-    read = chain(
-        (Input("--text", text) for text in texts), map(opened, read_inputs(sources, column))
-    )
+    read = chain((Input("--text", text) for text in texts), read_inputs(sources, column))
     items = ((digest([one.id, one.text, one.sha256, not one.error]), one) for one in read)
-    return Inputs("documents", items, list(files_read(sources, column)), (texts, column), count)
+    files = list(files_read(sources, column))
+    return Inputs("documents", items, files, (texts, column), count, opened)
 
 
 def pairs(args: argparse.Namespace) -> Inputs[PairRow]:

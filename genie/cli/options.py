@@ -14,8 +14,9 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a document (.txt, .pdf, .docx, .html, .eml), a data set (.jsonl, .csv, .xlsx, "
-        '.parquet, hf:NAME), a folder, a pattern such as "mail/**/*.eml", or - for standard input',
+        help="a document (.txt, .pdf, .docx, .html, .eml), a scan or photo (.jpg, .png, .tif, "
+        ".webp), a data set (.jsonl, .csv, .xlsx, .parquet, hf:NAME), a folder, a pattern such as "
+        '"mail/**/*.eml", or - for standard input',
     )
     parser.add_argument("--text", action="append", default=[], help="a text, given in place")
 
@@ -55,7 +56,7 @@ def add_text_column(group: Any) -> None:
 
 
 def add_device(group: Any) -> None:
-    group.add_argument("--device", help="cpu, cuda or mps (default: the best one available)")
+    group.add_argument("--device", help="cpu, cuda or mps (default: cuda if it works, or else cpu)")
 
 
 def add_dtype(parser: argparse.ArgumentParser) -> None:
@@ -63,6 +64,16 @@ def add_dtype(parser: argparse.ArgumentParser) -> None:
         "--dtype",
         choices=get_args(Dtype),
         help="the model's data type (default: the fastest that the machine has)",
+    )
+
+
+def add_checks(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--check",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help='what must hold between the fields, such as "net + tax = total"; repeat it for more',
     )
 
 

@@ -1,6 +1,7 @@
 """`genie summarize`: the sentences that best sum up each document."""
 
 import argparse
+from functools import partial
 from typing import Any
 
 from genie.cli.options import add_device, add_inputs, add_length, add_output, add_text_column
@@ -24,17 +25,20 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from genie.batch.faults import isolated
     from genie.cli.inputs import documents
     from genie.cli.job import Format, Job, check_json_lines
     from genie.cli.views import print_summary
     from genie.data.output import summary_line
 
     check_json_lines(args, "summaries")
-    job = Job(args, documents(args), Format(summary_line, print_summary))
+    job = Job(args, documents(args))
     with job.started():
         from genie.tasks.summarisation.summarizer import Summarizer
 
         summarizer = Summarizer.load(args.model, device=args.device)
         length = {"sentences": args.sentences, "tokens": args.tokens}
         job.resume(options=length)
-        return job.finish(lambda read: summarizer.summarize_many((d.text for d in read), **length))
+        summarize = partial(summarizer.summarize_many, **length)
+        form = Format(summary_line, print_summary)
+        return job.finish(form, lambda read: isolated(summarize, (d.document for d in read)))

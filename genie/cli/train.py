@@ -15,7 +15,7 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("data", metavar="DATA", help="the rows: a data file, or hf:NAME")
     parser.add_argument("--out", metavar="DIR", required=True, help="the model folder to write")
-    parser.add_argument("--dev", metavar="DATA", help="development rows (default: a tenth of DATA)")
+    parser.add_argument("--dev", metavar="DATA", help="development rows (default: some of DATA)")
     parser.add_argument(
         "--group-by", metavar="NAME", help="keep rows with the same NAME on one side of the split"
     )
@@ -38,11 +38,14 @@ def add_parser(subparsers: Any) -> None:
     model.add_argument(
         "--base",
         metavar="NAME",
-        help='a Hub id or a folder to start from; "bilstm" is a tagger from scratch; '
+        help="fast, default, a Hub id or a folder to start from (default: chosen by the rows and "
+        'the time); "bilstm" is a tagger from scratch; '
         "nli also takes a GloVe file",
     )
     model.add_argument("--lora", action="store_true", help="train LoRA weights only (t5)")
-    model.add_argument("--layout", metavar="NAME", help="read-once (default) or per-field")
+    model.add_argument(
+        "--layout", metavar="NAME", help="joint, read-once or per-field (default: the base's)"
+    )
     model.add_argument("--attention", metavar="NAME", help="dot (default), additive or none (lstm)")
     model.add_argument(
         "--selector",

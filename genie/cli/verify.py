@@ -35,12 +35,12 @@ def run(args: argparse.Namespace) -> int:
 
     check_json_lines(args, "judgements")
     form = Format(lambda row, judgement, _: json_line(judged_row(row, judgement)), print_judgement)
-    job = Job(args, pairs(args), form)
+    job = Job(args, pairs(args))
     with job.started():
         from genie.tasks.nli.verifier import Verifier
 
         verifier = Verifier.load(args.model, device=args.device)
         job.resume()
         return job.finish(
-            lambda rows: verifier.verify_many((r.premise, r.hypothesis) for r in rows)
+            form, lambda rows: verifier.verify_many((r.premise, r.hypothesis) for r in rows)
         )

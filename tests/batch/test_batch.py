@@ -12,6 +12,7 @@ import commands
 import pytest
 from commands import extract, raising, write_rows
 
+from genie import DataError, read_document
 from genie.batch.fingerprints import of_model
 from genie.batch.output import Output
 from genie.cli import main
@@ -57,6 +58,11 @@ def killed(prepare, *arguments):
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
 
 
+def die_after_a_move(die):
+    move = Path.replace
+    Path.replace = lambda draft, out: die(move(draft, out))
+
+
 @pytest.mark.parametrize("out", FORMATS)
 def test_a_killed_job_resumes_and_repeats_nothing(model, capsys, out):
     def die_at_five(die):
@@ -72,11 +78,7 @@ def test_a_killed_job_resumes_and_repeats_nothing(model, capsys, out):
 
 
 def test_a_job_killed_as_its_table_appears_knows_it_for_its_own(model):
-    def die_after_the_move(die):
-        move = Path.replace
-        Path.replace = lambda draft, out: die(move(draft, out))
-
-    killed(die_after_the_move, "d.jsonl", "--out", "r.csv")
+    killed(die_after_a_move, "d.jsonl", "--out", "r.csv")
     assert (extract("d.jsonl", "--out", "r.csv"), model.seen) == (1, [])
     assert_whole("r.csv")
 
@@ -99,12 +101,13 @@ def test_a_disk_that_fills_at_any_point_loses_nothing(model, capsys, out):
 
 
 @pytest.mark.parametrize("out", ["r.jsonl", "r.csv"])
-@pytest.mark.parametrize("changed", ["input", "fields", "options", "model"])
+@pytest.mark.parametrize("changed", ["input", "fields", "checks", "options", "model"])
 def test_another_job_does_not_resume(model, capsys, out, changed):
     shutil.copytree(STORED / "tagger", "m")
     arguments = ["d.jsonl", "-m", "m", "--out", out]
     stopped(model, *arguments)
-    arguments += {"fields": ["-f", "iban"], "options": ["--locale", "de_DE"]}.get(changed, [])
+    more = {"fields": "-f iban", "checks": "--check total>0", "options": "--locale de_DE"}
+    arguments += more.get(changed, "").split()
     if changed == "input":
         Path("d.jsonl").write_text(Path("d.jsonl").read_text().replace("total 7", "total 9"))
     if changed == "model":
@@ -161,6 +164,58 @@ def test_a_folder_with_the_work_folder_s_name_is_spared(capsys):
     Path("r.csv.partial/notes").write_text("mine")
     assert extract("a.txt", "--out", "r.csv", "--overwrite") == 1
     assert "not Genie's work folder" in capsys.readouterr().err
+
+
+def test_a_file_manager_s_hidden_file_does_not_stop_resuming(model):
+    stopped(model, "d.jsonl", "--out", "r.csv")
+    Path("r.csv.partial/.DS_Store").touch()
+    extract("d.jsonl", "--out", "r.csv")
+    assert_whole("r.csv")
+
+
+def test_side_files_are_spared_and_are_no_input(model, capsys):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("items oak")
+    arguments = ["in", "-f", "items[].name", "--out", "in/r.csv"]
+    Path("in/r.items.csv").write_text("mine")
+    assert (extract(*arguments), model.seen) == (1, [])
+    assert "r.items.csv exists" in capsys.readouterr().err
+    assert extract(*arguments, "--overwrite") == 0
+    assert "Wrote 1 row to in/r.csv, with in/r.items.csv." in capsys.readouterr().err
+    assert read_rows("in/r.csv")[0].records == {"items": ({"name": "oak"},)}
+
+
+def test_a_writer_that_fails_leaves_no_side_file():
+    def write(rows, draft, out):
+        draft.with_name("r.items.csv").write_text("half")
+        raise OSError(errno.ENOSPC, "full")
+
+    output = Output(Path("r.csv"), write, overwrite=False)
+    with pytest.raises(DataError, match="resume"), output.claimed(), output.writing():
+        output.add("1", "{}", {})
+    assert [file.name for file in Path().glob("r.*")] == ["r.csv.partial"]
+
+
+def test_a_job_killed_between_its_files_knows_them_for_its_own(model):
+    arguments = [write_rows([{"text": "items oak"}]), "-f", "items[].name", "--out", "r.csv"]
+    killed(die_after_a_move, *arguments)
+    assert [file.name for file in Path().glob("r*.csv")] == ["r.items.csv"]
+    assert (extract(*arguments), model.seen) == (0, [])
+    assert read_rows("r.csv")[0].records == {"items": ({"name": "oak"},)}
+
+
+def test_each_file_is_read_once_however_often_the_job_resumes(model, monkeypatch):
+    names, read = [f"{n}.txt" for n in range(8)], []
+    for name, text in zip(names, TEXTS, strict=True):
+        Path(name).write_text(text)
+    monkeypatch.setattr(
+        "genie.data.inputs.read_document",
+        lambda file: read.append(file.name) or read_document(file),
+    )
+    arguments = [*names[:2], write_rows({"file": name} for name in names[2:]), "--out", "r.jsonl"]
+    stopped(model, *arguments)
+    assert extract(*arguments) == 0
+    assert read == names[:6] + names[5:]
 
 
 def test_two_runs_at_once_are_refused(model, capsys):

@@ -1,6 +1,7 @@
 """`genie extract --ray`, on a real Ray that the command starts on this machine."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -9,10 +10,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+from commands import NextWord, raising
 
-from genie import Extractor, OptionError
-from genie.batch.cluster import Pool, choose_pool
+from genie import Box, Document, Extractor, OptionError
+from genie.batch.cluster import Pool, choose_pool, joined
 from genie.cli import main
+from genie.documents.document import Page, WordBox
 
 MODEL = Path(__file__).parents[1] / "format1/tagger-bilstm"
 GB = 10**9
@@ -40,7 +43,7 @@ def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp
     arguments = ["extract", "d.jsonl", "-m", str(MODEL), "--out", "r.jsonl"]
     read_many = Extractor.read_many
 
-    def interrupted(extractor, texts, fields):
+    def interrupted(extractor, texts, **asked):
         yield from read_many(extractor, [next(texts) for _ in range(50)])
         raise KeyboardInterrupt
 
@@ -51,7 +54,9 @@ def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp
     arguments = [sys.executable, "-m", "genie", *arguments, "--ray", "--workers", "2"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as command:
         try:
+            deadline = time.monotonic() + 300
             while command.poll() is None and Path("r.jsonl").stat().st_size == resumed_at:
+                assert time.monotonic() < deadline, "Ray is stuck"
                 time.sleep(0.02)
             assert command.poll() is None, command.stderr.read()
             # The worker that has done the most is the one that holds unanswered chunks.
@@ -75,22 +80,48 @@ def test_a_resumed_job_outlives_a_worker_and_gives_the_values_of_one_process(tmp
 
 
 @pytest.mark.parametrize(
-    ("resources", "workers", "device", "pool"),
+    ("resources", "workers", "device", "has_cuda", "pool"),
     [
-        ({"CPU": 8, "memory": 100 * GB}, None, None, Pool(8, False)),
-        ({"CPU": 8, "memory": 8 * GB}, None, None, Pool(3, False)),
-        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, None, Pool(2, True)),
-        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, "cpu", Pool(8, False)),
-        ({}, 20, None, Pool(20, False)),
+        ({"CPU": 8, "memory": 100 * GB}, None, None, None, Pool(8, "cpu")),
+        ({"CPU": 8, "memory": 8 * GB}, None, None, None, Pool(2, "cpu")),
+        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, None, lambda: True, Pool(2, None)),
+        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, None, lambda: False, Pool(8, "cpu")),
+        ({"CPU": 8, "GPU": 2, "memory": 100 * GB}, None, "cpu", None, Pool(8, "cpu")),
+        ({}, 20, None, None, Pool(20, "cpu")),
     ],
 )
-def test_workers_follow_the_cluster(resources, workers, device, pool):
-    assert choose_pool(resources, workers, device) == pool
+def test_workers_follow_the_cluster(resources, workers, device, has_cuda, pool):
+    assert choose_pool(resources, workers, device, 3 * GB, has_cuda) == pool
 
 
-def test_a_gpu_is_not_waited_for_in_vain():
+@pytest.mark.parametrize("gpus", [0, 1])
+def test_a_gpu_is_not_waited_for_in_vain(gpus):
     with pytest.raises(OptionError, match="no GPU"):
-        choose_pool({"CPU": 8}, None, "cuda")
+        choose_pool({"CPU": 8, "GPU": gpus}, None, "cuda", GB, lambda: False)
+
+
+def test_a_ray_that_could_contact_outside_addresses_is_not_started(monkeypatch):
+    monkeypatch.setattr("os.environ", os.environ.copy())
+    monkeypatch.delattr("ray._private.node.Node.start_api_server")
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(OptionError, match=r"^Genie cannot keep"), joined("local", None, None):
+        pass
+
+
+def test_a_worker_gets_whole_documents_and_returns_a_fault_as_a_row(monkeypatch, vocabulary):
+    from genie.batch.actors import Settings, Worker, dumps, loads
+
+    model, box = NextWord(vocabulary), Box(1, 0.1, 0.2, 0.3, 0.4)
+    model.before = raising(KeyError("x"), at="bad")
+    monkeypatch.setattr("genie.extractor.load_model", model.load)
+    monkeypatch.setattr("torch.set_num_threads", lambda count: None)
+    scan = Document("total 9", [Page(0, 7)], [WordBox(6, 7, box)], ("a chart",))
+    settings = Settings.of(str(MODEL), {}, {"fields": ["total"], "checks": ["total > 10"]})
+    answered = Worker(settings, "cpu")({"chunk": dumps([Document("bad"), scan])})
+    fault, result = loads(answered["chunk"])
+    assert "KeyError" in fault.reason
+    assert (result.evidence["total"][0].boxes, result.unread) == ((box,), ("a chart",))
+    assert result.checks == {"total > 10": False}
 
 
 def test_mistakes_are_named_before_ray_starts(capsys, monkeypatch):

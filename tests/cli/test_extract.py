@@ -12,9 +12,8 @@ import commands
 import pytest
 from commands import extract, printed, raising
 
-from genie import DataError, Field
+from genie import DataError
 from genie.cli import main
-from genie.cli.extract import parse_field
 from genie.data import read_rows
 
 model = commands.model
@@ -70,7 +69,7 @@ def test_a_terminal_gets_an_inert_table(capsys, monkeypatch):
     text = "total 1.234 shop [red]\x1b[2J tax €2"
     assert extract("--text", text, "-f", "shop", "-f", "iban", "-f", "tax:amount") == 0
     out = capsys.readouterr().out
-    assert re.search(r"total +1.234 or 1234 +ambiguous +0.50 +1.234", out)
+    assert re.search(r"total +1234 or 1.234 +ambiguous +0.50 +1.234", out)
     assert re.search(r"tax +2 +€ +normalised", out)
     assert re.search(r"iban +absent", out)
     assert r"[red]\x1b[2J" in out
@@ -98,6 +97,8 @@ def test_out_destroys_nothing_unasked(capsys):
         (["a.txt", "--workers", "2"], "Add --ray"),
         (["a.txt", "--out", "a.txt/out.jsonl"], "cannot write"),
         (["a.txt", "--field", "due:dat"], 'Did you mean "date"'),
+        (["a.txt", "--check", "net = total"], '"net" is not one of the fields'),
+        (["a.txt", "-f", "items[].parts[].name"], "nest only one deep"),
         (["a.txt", "--reference-date", "soon"], "not a date"),
     ],
 )
@@ -106,12 +107,6 @@ def test_mistakes_give_one_line_before_a_model_loads(capsys, model, arguments, m
     out, err = capsys.readouterr()
     assert (out, err.count("\n"), model.loads) == ("", 1, 0)
     assert message in err
-
-
-def test_a_colon_may_belong_to_the_name():
-    assert parse_field("due date: Date") == Field("due date", type="date")
-    assert parse_field("price at 10:30") == Field("price at 10:30")
-    assert parse_field("Q: who pays?") == Field("Q: who pays?")
 
 
 def test_ctrl_c_keeps_the_rows_written(model):
@@ -127,6 +122,15 @@ def test_a_closed_pipe_is_quiet(capsys, monkeypatch):
         patch.setattr("sys.stdout", pipe)
         assert extract("a.txt") == 141
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_standard_output_is_told_once(capsys, monkeypatch):
+    # Closing the file flushes it, as Python does when it exits.
+    with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", full)
+        assert extract("a.txt") == 1
+    assert capsys.readouterr().err == "genie: No space left on device\n"
 
 
 def test_help_loads_nothing_heavy():
