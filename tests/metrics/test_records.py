@@ -160,3 +160,16 @@ def test_a_model_is_asked_for_records_as_it_learnt_them():
     )
     score = genie.evaluate(rows(GOLD), model).model
     assert (asked, score.correct, score.predicted) == ([learnt], 1, 1)
+
+
+def test_of_equally_good_pairings_the_one_with_a_whole_record_wins():
+    given = items(("Bun", "1", "3.50"), ("Bun", None, "3.50"))
+    assert genie.evaluate(rows(GOLD[2:]), predictions=rows(given)).model.records.correct == 1
+
+
+def test_a_real_extractors_records_are_scored_and_reported(reader, tmp_path):
+    line = r"(?P<name>[A-Z][a-z]+) (?:(?P<count>\d) )?(?P<price>\d\.\d\d)"
+    schema = [Field("items", many=True, description=line, fields=["name", "count", "price"])]
+    model = genie.evaluate(rows(GOLD), reader, schema=schema, report=tmp_path / "r.html").model
+    assert (model.records.f1, model.answers, model.unrated_answers) == (100, 8, 0)
+    assert (tmp_path / "r.html").read_text("utf-8").count('<table class="records">') == 2

@@ -9,6 +9,7 @@ import genie
 from genie import Result
 from genie.data import read_rows
 from genie.metrics import f1_score, judge_results
+from genie.rows import Row
 
 
 @pytest.fixture
@@ -132,3 +133,11 @@ def test_the_value_rule_is_named_beside_the_others():
     gold = [{"text": "t", "x": "$3,210.00"}]
     result = genie.evaluate(gold, predictions=answers("3210"), match="value", locale="en_US")
     assert (result["match"], result.f1, result["f1_loose"]) == ("value", 100, 0)
+
+
+def test_cells_of_records_match_by_value_too():
+    records = {"items": ({"day": "3/4/2026", "sum": "9"}, {"day": "25/5/2026", "sum": "1,5"})}
+    given = [{"day": "2026-05-25", "sum": "1.50"}, {"day": "2026-04-03", "sum": "9.00"}]
+    for untyped, f1 in ((True, 100), (False, 0)):
+        gold = [Row("text", {}, records=records, untyped=untyped)]
+        assert genie.evaluate(gold, predictions=[{"fields": {"items": given}}]).f1 == f1
