@@ -77,7 +77,7 @@ _UNPRICED = pattern(r"""
 def is_plausible(context: Context, start: int, end: int, kind: str) -> bool:
     reader = Reader(context)
     mention = reader.read(start, end, kind)
-    if mention and kind != "amount":
+    if mention and (kind != "amount" or _has_cents(mention)):
         return True
     quote = context.text[start:end]
     if kind == "amount":
@@ -93,6 +93,11 @@ def is_plausible(context: Context, start: int, end: int, kind: str) -> bool:
     if mention or _has_cue(view, kind):
         return True
     return quote == context.text[start:end] and _is_foreign(view, context)
+
+
+def _has_cents(mention: Mention) -> bool:
+    """Most amounts do, which saves the search for dates and times around them."""
+    return mention.readings[0][-3:-2] == "." and not units.is_share(mention.unit)
 
 
 def _is_unpriced(view: View, mention: Mention | None) -> bool:

@@ -128,14 +128,16 @@ class _Place:
             is_last = _CELL_END.match(mask, max(at + 1, self.last))
             if self._has_cents:
                 is_flag = re.match(r"[A-Z]\b|\W|\Z", text[at + 1 : at + 3]) or at < self.last
-                is_minus = is_flag and not (at == self.last and _FIGURE_NEXT.match(mask, at + 1))
+                is_minus = bool(is_flag) and not (
+                    at == self.last and _FIGURE_NEXT.match(mask, at + 1)
+                )
             else:  # Japanese invoices close "¥5,000-" with a dash, as Indian ones do with "/-".
                 is_closed = self.first < self.start and mask[self.first : self.first + 1] == "C"
                 is_closed = is_closed or "円" in text[self.end : at + 2] or mask[self.start] == "0"
                 is_set_off = self._before(_CELL_START, self.first) or self._before(
                     _VALUE_NEXT, self.first
                 )
-                is_minus = is_last and not is_closed and (is_set_off or self._has_mark)
+                is_minus = bool(is_last) and not is_closed and (is_set_off or self._has_mark)
             return (self.start, at + 1) if is_minus else None
         return None
 
@@ -158,7 +160,7 @@ class _Place:
             return span if is_value and is_set_off else None
         if self._before(_VALUE_NEXT, opening):
             # "Steps: (1) sign" counts, and "Tel: (020) 555" dials.
-            is_value = self._has_mark or (self.money and (is_sum or is_last))
+            is_value = self._has_mark or (self.money and (is_sum or bool(is_last)))
             return span if is_value else None
         if not self.money:
             return None

@@ -12,7 +12,7 @@ QUOTES = {
     "time": ("9 to 5|after lunch|evening|12.50|noon", "me|571.04|3 March 2026|$12.50|Ana"),
     "amount": (
         "free|12.00|$5-10|RM 9.00|20% 16.38|500zork|1.234",
-        "RM|$|20%|5-10%|20 percent|3 March 2026|12/03/2026|10:30|Total|30 days|NB-341|05/14|"
+        "RM|$|20%|12.50%|5-10%|20 percent|3 March 2026|12/03/2026|10:30|Total|30 days|NB-341|05/14|"
         "730 Paxton Mill Road",
     ),
     "number": ("3-4|a few|12|20%|8/10", "John Smith|kg|3 March 2026"),
