@@ -7,22 +7,34 @@ from contextlib import contextmanager
 
 import httpx
 
+from genie import Extractor
+from genie.server.access import Token
 from genie.server.admission import Limits
 from genie.server.app import create_app
 from genie.server.listening import address, listen, server_for
 from genie.server.review.labels import Labels
 from genie.server.review.session import ReviewSession
+from genie.server.review.training import Training
+from genie.server.review.values import Forms
 from genie.server.service import Service
 
+MADE = Token("a-token-that-the-server-made", is_made=True)
+AS_PAGE = {"Authorization": f"Bearer {MADE.secret}"}
 # The description is what the `reader` fixture's model looks for.
 CODE = {"name": "code", "description": r"C\d+"}
 
 
 @contextmanager
-def serving(extractor, labels, cases=(), schema=(), token=None, **limits):
-    service = Service(lambda: extractor, schema, Limits(**limits))
-    server = server_for(create_app(service, ReviewSession(Labels(labels), cases, schema), token))
-    with listen("127.0.0.1", 0, token) as listener:
+def serving(
+    extractor, labels, items=(), schema=(), token=MADE, checks=(), train=(), port=0, **limits
+):
+    """train: arguments for `genie train`."""
+    service = Service(lambda: extractor, Limits(**limits), schema, checks)
+    learnt = list(extractor.task().specs.values()) if service.model().fields else []
+    session = ReviewSession(Labels(labels), Forms(schema, learnt), items, checks=checks)
+    training = Training(session, Extractor.load, service.limits, train)
+    server = server_for(create_app(service, session, training, token), service.limits.silence)
+    with listen("127.0.0.1", port, token) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

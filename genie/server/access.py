@@ -5,6 +5,7 @@ import ipaddress
 import logging
 import re
 import traceback
+from typing import NamedTuple
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
@@ -28,6 +29,13 @@ _HEADERS = {
 _log = logging.getLogger(__name__)
 
 
+class Token(NamedTuple):
+    """is_made: the user set none, so it guards the documents under review but not the API."""
+
+    secret: str
+    is_made: bool = False
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -38,7 +46,7 @@ def is_loopback(host: str) -> bool:
 class Access:
     """The outermost layer: it checks each request, and keeps documents out of the log."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: Token) -> None:
         self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -58,7 +66,7 @@ class Access:
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         # A site can point its own name at this machine, but it cannot know a token.
-        if self._token is None and not is_loopback(_without_port(headers.get("host", ""))):
+        if self._token.is_made and not is_loopback(_without_port(headers.get("host", ""))):
             return refusal(
                 403,
                 "with no token, this server answers only to localhost. "
@@ -67,10 +75,11 @@ class Access:
         follows_link = scope["method"] == "GET" and scope["path"] in PAGES
         if _from_another_site(headers) and not follows_link:
             return refusal(403, "other web sites may not use this server. Open its own page.")
-        if self._token and not _PUBLIC.fullmatch(scope["path"]):
+        is_open = self._token.is_made and scope["path"] == "/extract"
+        if not is_open and not _PUBLIC.fullmatch(scope["path"]):
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not hmac.compare_digest(
-                given.strip().encode(), self._token.encode()
+                given.strip().encode(), self._token.secret.encode()
             ):
                 problem = 'the token is missing or wrong. Send "Authorization: Bearer TOKEN".'
                 return refusal(401, problem, {"WWW-Authenticate": "Bearer"})

@@ -1,13 +1,18 @@
 """How much the server takes in at once. What is past a limit is refused before it is read."""
 
 import asyncio
+from collections.abc import Coroutine
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from genie.server.bodies import refusal
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,7 @@ class Limits:
     """body, bodies: bytes in one request, and in all that are in progress.
     fields, batch: fields and texts in one request.
     requests: in progress. texts, characters: in the queue for the model.
-    silence: the seconds for which a body may stop arriving.
+    silence: the seconds that the headers may take, and for which a body may stop arriving.
     """
 
     body: int = 50_000_000
@@ -30,6 +35,19 @@ class Limits:
 
 def busy(reason: str) -> HTTPException:
     return HTTPException(503, f"the server is busy: {reason}. Try again.", {"Retry-After": "1"})
+
+
+async def while_connected(request: Request, work: Coroutine[Any, Any, Answer]) -> Answer:
+    """Clients that time out and try again must not leave their texts in the model's way."""
+    answer, gone = asyncio.create_task(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        gone.cancel()
 
 
 class Admission:

@@ -1,12 +1,10 @@
 """The routes."""
 
-import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -16,21 +14,25 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from genie.errors import GenieError, ModelError
-from genie.server.access import Access
-from genie.server.admission import Admission
+from genie.server.access import Access, Token
+from genie.server.admission import Admission, while_connected
 from genie.server.bodies import Batch, Json, first_problem, refusal
 from genie.server.review.routes import review_routes
 from genie.server.review.session import ReviewSession
-from genie.server.service import Row, Service
+from genie.server.review.training import Training
+from genie.server.service import Service
 from genie.server.spec import describe
 
 STATIC = Path(__file__).parent / "static"
 
 
-def create_app(service: Service, session: ReviewSession, token: str | None = None) -> FastAPI:
+def create_app(
+    service: Service, session: ReviewSession, training: Training, token: Token
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
+        await training.close()
         service.close()
 
     app = FastAPI(
@@ -44,23 +46,24 @@ def create_app(service: Service, session: ReviewSession, token: str | None = Non
 
     @app.post("/extract", tags=["API"], summary="Extract fields from a text, a batch or a file")
     async def extract(request: Request) -> Json:
-        documents, options = await service.read(request)
-        rows = await _while_connected(request, service.rows(documents, options))
+        documents, options = await service.receive(request)
+        found = await while_connected(request, service.rows(documents, options))
+        rows = [row.to_dict() for row in found]
         return Json(rows if isinstance(options, Batch) else rows[0])
 
     @app.get("/health", tags=["API"], summary="Say that it is up, and how many texts are waiting")
     async def health() -> dict[str, str | int]:
         return {"status": "ok", "waiting": service.batcher.waiting}
 
-    app.include_router(review_routes(session, service.limits), include_in_schema=False)
+    app.include_router(review_routes(session, service, training), include_in_schema=False)
     _add_pages(app)
-    for kind in (HTTPException, GenieError, ClientDisconnect, RequestValidationError):
+    for kind in (HTTPException, GenieError, ClientDisconnect, RequestValidationError, OSError):
         app.add_exception_handler(kind, _refuse)
     # The page has its own count, so that a busy model keeps no decision from being saved.
     for path in ("/extract", "/review/"):
         app.add_middleware(Admission, limits=service.limits, path=path)
     app.add_middleware(Access, token=token)
-    describe(app, service.limits, has_token=token is not None)
+    describe(app, service, token, [spec.field for spec in session.forms.learnt])
     return app
 
 
@@ -79,22 +82,12 @@ def _add_pages(app: FastAPI) -> None:
         return FileResponse(STATIC / "docs.html")
 
 
-async def _while_connected(request: Request, work: Coroutine[Any, Any, list[Row]]) -> list[Row]:
-    """Clients that time out and try again must not leave their texts in the model's way."""
-    answer, gone = asyncio.create_task(work), asyncio.ensure_future(request.receive())
-    try:
-        await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
-        if not answer.done():
-            raise ClientDisconnect
-        return answer.result()
-    finally:
-        answer.cancel()
-        gone.cancel()
-
-
 async def _refuse(request: Request, error: Exception) -> Json:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         return refusal(422, first_problem(error.errors()))
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        return refusal(500, f"{where}{error.strerror or error}. Mend that, and try again.")
     return refusal(500 if isinstance(error, ModelError) else 422, str(error))

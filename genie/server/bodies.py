@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from genie.data.output import json_line
-from genie.data.readers.jsonl import parse_json
+from genie.data.readers.json import parse_json
 from genie.errors import DataError, SchemaError
 from genie.schema import Field, as_fields, suggestion
 
@@ -34,7 +34,9 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
 
 class Options(pydantic.BaseModel, extra="forbid"):
     fields: Fields = pydantic.Field(
-        None, description="Names, or objects with a name. By default, the server's own fields."
+        None,
+        description="Names, or objects with a name. One with `fields` is a record. "
+        "By default, the server's own fields.",
     )
     locale: Annotated[str, pydantic.Field(max_length=35)] | None = pydantic.Field(
         None, description="How the documents write dates and numbers, such as de_DE."
@@ -47,6 +49,11 @@ class Options(pydantic.BaseModel, extra="forbid"):
     )
     precision: float | None = pydantic.Field(
         None, description="Mark answers for review, so that this share of the rest is right."
+    )
+    checks: list[str] | None = pydantic.Field(
+        None,
+        description='What must hold between the fields, such as "net + tax = total" or '
+        '"sum(items.amount) = net". By default, those of the server that the fields allow.',
     )
 
 
@@ -89,16 +96,17 @@ def json_object(body: bytes) -> dict[str, Any]:
 
 
 def form_options(form: FormData) -> Options:
-    """A form's options. Each `fields` part is a name, or JSON as in any other request."""
-    content: dict[str, Any] = {k: v for k, v in form.items() if k not in ("file", "fields") and v}
-    fields: list[object] = []
-    for part in filter(None, (str(part).strip() for part in form.getlist("fields"))):
-        try:
-            given = parse_json(part) if part.startswith(("[", "{")) else part
-        except json.JSONDecodeError as error:
-            raise HTTPException(400, f'"fields" is not valid JSON: {error}.') from None
-        fields += given if isinstance(given, list) else [given]
-    return checked(Options, content | {"fields": fields or None})
+    """Each `fields` or `checks` part is one of them, or JSON as in any other request."""
+    content: dict[str, Any] = {key: value for key, value in form.items() if key != "file" and value}
+    for key in content.keys() & {"fields", "checks"}:
+        content[key] = []
+        for part in filter(None, (str(part).strip() for part in form.getlist(key))):
+            try:
+                given = parse_json(part) if part.startswith(("[", "{")) else part
+            except json.JSONDecodeError as error:
+                raise HTTPException(400, f'"{key}" is not valid JSON: {error}.') from None
+            content[key] += given if isinstance(given, list) else [given]
+    return checked(Options, content)
 
 
 def checked(shape: type[Shape], content: object) -> Shape:

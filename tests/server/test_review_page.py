@@ -1,8 +1,9 @@
 """The page, in real Chromium."""
 
+# ruff: noqa: F401, F811 (fixtures are imported)
+
 import json
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -11,50 +12,34 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import pytest
-from live_server import CODE, proposed, result, saved, serving, write_rows
-from playwright.sync_api import expect, sync_playwright
+from chromium import (
+    browser,
+    card,
+    drag,
+    drag_over,
+    drop,
+    edit,
+    expect,
+    labels,
+    page,
+    press,
+    review,
+    turn_to,
+)
+from conftest import payments
+from live_server import CODE, MADE, proposed, result, saved, serving, write_rows
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.pdfgen.canvas import Canvas
 
 from genie import Extractor, Field
 from genie.cli import main
-from genie.server.review.proposals import read_results, text_key
+from genie.data import Input, ResultRow, read_rows
+from genie.schema import as_fields
+from genie.server.access import Token
+from genie.server.review.items import text_key
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MODEL = str(Path(__file__).parents[1] / "format1" / "t5")
-# The box on screen of the first place where some words stand, on one line.
-BOX = """words => {
-  const sheet = document.getElementById("sheet");
-  const place = (at) => {
-    const nodes = document.createTreeWalker(sheet, NodeFilter.SHOW_TEXT);
-    while (at > nodes.nextNode().length) at -= nodes.currentNode.length;
-    return [nodes.currentNode, at];
-  };
-  const [range, start] = [new Range(), sheet.textContent.indexOf(words)];
-  range.setStart(...place(start));
-  range.setEnd(...place(start + words.length));
-  return range.getBoundingClientRect().toJSON();
-}"""
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[only_loopback])
-
-
-@pytest.fixture
-def page(browser):
-    page, faults, hosts = browser.new_page(), [], set()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda request: hosts.update(re.findall(r"^https?://([^:/]+)", request.url)))
-    yield page
-    page.close()
-    assert (faults, hosts) == ([], {"127.0.0.1"})
+TOTAL = Field("total", "amount", description=r"(?<=Total\s)[\d,.]+")
 
 
 @contextmanager
@@ -68,35 +53,7 @@ def command(*arguments):
             server.kill()
 
 
-def card(page, name):
-    return page.locator(f".card[data-name='{name}']")
-
-
-def turn_to(page, name):
-    card(page, name).locator("h3").click()
-    expect(card(page, name)).to_have_attribute("aria-current", "true")
-
-
-def press(page, key, status):
-    page.keyboard.press(key)
-    expect(page.locator("#status")).to_contain_text(status)
-
-
-def edit(page, key, text):
-    page.keyboard.press(key)
-    page.fill("#input", text)
-    page.keyboard.press("Enter")
-
-
-def drag_over(page, words):
-    box = page.evaluate(BOX, words)
-    page.mouse.move(box["left"] + 1, box["top"] + 5)
-    page.mouse.down()
-    page.mouse.move(box["right"] - 1, box["top"] + 5, steps=2)
-    page.mouse.up()
-
-
-def test_extract_correct_restart_and_train(page, tmp_path, monkeypatch, tiny_base):
+def test_extract_correct_and_restart(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GENIE_TOKEN", raising=False)
     labels = Path("genie-labels.jsonl")
@@ -112,6 +69,7 @@ def test_extract_correct_restart_and_train(page, tmp_path, monkeypatch, tiny_bas
     with command("--model", MODEL, "--port", "0") as url:
         page.goto(url)
         expect(page.locator("#title")).to_have_text("<i>a.txt")
+        assert "#token=" in url and "token" not in page.url
         assert page.locator("#sheet").text_content() == marked_up
         assert page.locator("#sheet :not(mark), #title *, #queue i").count() == 0
         for name, [found] in evidence.items():
@@ -137,11 +95,12 @@ def test_extract_correct_restart_and_train(page, tmp_path, monkeypatch, tiny_bas
         turn_to(page, "due")
         press(page, "Enter", "Saved: due")
 
-    page.keyboard.press("x")
-    expect(page.locator("#error")).to_contain_text("does not answer")
+    press(page, "x", error="does not answer")
     expect(card(page, "name")).not_to_contain_text("Confirmed")
-    with command("--port", url.rpartition(":")[2]):
-        press(page, "x", "Saved: name")
+    with command("--port", re.search(r":(\d+)", url)[1]) as again:
+        page.keyboard.press("x")
+        page.fill("#token", again)
+        press(page, "Enter", "Saved: name")
         page.reload()
         expect(page.locator("#count")).to_have_text("4 of 6 fields confirmed")
         turn_to(page, "due")
@@ -154,14 +113,10 @@ def test_extract_correct_restart_and_train(page, tmp_path, monkeypatch, tiny_bas
         text_key(pasted)[:12]: {"due": "2026-03-02", "name": None},
         "b": {"due": "2026-03-05"},
     }
-    options = ["--base", str(tiny_base), "--epochs", "1", "--quiet"]
-    assert main(["train", str(labels), "--out", "model", *options]) == 0
-    learnt = {field.name: field.type for field in Extractor.load("model").fields}
-    assert learnt == {"due": "date", "name": "text"}
 
 
-def test_lists_ambiguities_and_undo(page, reader, tmp_path):
-    text, labels = "🧾 Ann, Bo and Cy Lee\fowe 1.234 to Di", tmp_path / "labels.jsonl"
+def test_lists_ambiguities_and_undo(page, review, labels):
+    text = "🧾 Ann, Bo and Cy Lee\fowe 1.234 to Di"
     doubt = {"value": None, "method": "ambiguous", "readings": ["1.234", "1234"]}
     party = [proposed(text, "Ann", 0.9), proposed(text, "Di", 0.4)]
     total = [proposed(text, "1.234", 0.99, **doubt)]
@@ -169,8 +124,7 @@ def test_lists_ambiguities_and_undo(page, reader, tmp_path):
         {"id": "scan.pdf", "fields": {}, "error": "scan.pdf has no text."},
         result("r", text, {"iban": 0.8}, ["party"], party=party, total=total),
     ]
-    with serving(reader, labels, read_results(write_rows(tmp_path / "r.jsonl", rows))) as client:
-        page.goto(str(client.base_url))
+    with review(*rows):
         expect(page.locator(".card h3")).to_have_text(["total", "party", "iban"])
         page.keyboard.press("Enter")
         expect(page.locator("#error")).to_contain_text("ambiguous")
@@ -201,48 +155,172 @@ def test_lists_ambiguities_and_undo(page, reader, tmp_path):
         assert saved(labels) == {"r": {"total": "1234"}}
 
 
-def test_a_token_dropped_files_and_the_api_docs(page, reader, tmp_path):
-    labels, token = tmp_path / "labels.jsonl", "a-token-for-these-tests"
+def test_a_wrong_token_broken_files_and_the_api_docs(page, reader, labels):
+    token = Token("a-token-for-these-tests")
     schema = [Field(**CODE, many=True), Field("other", description="Z")]
     with serving(reader, labels, schema=schema, token=token) as client:
         page.goto(str(client.base_url))
-        page.fill("#token", token)
-        page.keyboard.press("Enter")
+        for typed, shows_wrong in [("a-wrong-one", False), (token.secret, True)]:
+            expect(page.locator("#wrong-token")).to_be_visible(visible=shows_wrong)
+            page.fill("#token", typed)
+            page.keyboard.press("Enter")
         expect(page.locator("#fields")).to_have_value("code, other")
         page.fill("#fields", "code")
-        files = page.evaluate_handle("""() => {
-          const dropped = new DataTransfer();
-          dropped.items.add(new File(["%PDF-1.7 cut short"], "bad.pdf"));
-          dropped.items.add(new File(["<p>🧾 C1 &amp; <b>C22</b>"], "mail.html"));
-          return dropped;
-        }""")
-        page.dispatch_event("main", "drop", {"dataTransfer": files})
+        page.keyboard.press("Escape")
+        broken = {f"bad{number}.pdf": f"%PDF-1.7 cut short {number}" for number in range(7)}
+        mail = (
+            "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nC1 & C22\n--b\n"
+            "Content-Type: application/zip\nContent-Disposition: attachment; filename=sums.zip"
+            "\n\nPK\n--b--\n"
+        )
+        drop(page, broken | {"mail.eml": mail})
         expect(page.locator("mark")).to_have_text(["C1", "C22"])
-        expect(page.locator("#error")).to_contain_text("bad.pdf")
+        expect(page.locator("#unread")).to_contain_text("sums.zip")
         press(page, "Enter", "Every field is confirmed")
-        assert saved(labels) == {"mail.html": {"code": ["C1", "C22"]}}
+        expect(page.locator("#broken li")).to_contain_text(list(broken))
+        assert saved(labels) == {"mail.eml": {"code": ["C1", "C22"]}}
 
         page.click("header a")
         page.click(".opblock-post .opblock-summary")
         expect(page.locator(".opblock-body")).to_contain_text("multipart/form-data")
 
 
-def test_another_site_in_the_browser_gets_nothing(page, reader, tmp_path):
-    labels, rows = tmp_path / "labels.jsonl", [result("r", "private", {"iban": 0.5})]
-    cases = read_results(write_rows(tmp_path / "r.jsonl", rows))
+def test_a_pdf_is_reviewed_on_its_pages(page, review, labels):
+    pdf = Canvas(str(file := labels.with_name("bill.pdf")), pagesize=(600, 400))
+    pdf.drawString(60, 300, "Alder Tools BV")
+    pdf.showPage()
+    for y, words in [(300, "Total 36.00"), (200, "Paid 1,240.50")]:
+        pdf.drawString(60, y, words)
+    pdf.save()
+
+    def on_page(number, x, y):
+        sheet = page.locator("figure").nth(number - 1)
+        sheet.locator("img").scroll_into_view_if_needed()
+        box = sheet.bounding_box()
+        return box["x"] + box["width"] * x / 600, box["y"] + box["height"] * (1 - y / 400)
+
+    with review(schema=[TOTAL, Field("seller", description="never")]):
+        page.set_input_files("#files", file)
+        expect(page.locator("figure img")).to_have_count(2)
+        (x, y), box = on_page(2, 105, 304), page.locator(".box.current").bounding_box()
+        assert 0 < x - box["x"] < box["width"] < 60 and 0 < y - box["y"] < box["height"] < 30
+        expect(page.locator("#cards")).to_have_js_property("inert", False)
+        page.mouse.click(*on_page(2, 110, 204))
+        expect(card(page, "total").locator(".value")).to_have_text("1240.50")
+        press(page, "Enter", "Saved: total")
+        drag(page, on_page(1, 50, 320), on_page(1, 110, 290))
+        press(page, "Enter", "Every field")
+
+        for key, is_down in [("End", True), ("Home", False), ("PageDown", True)]:
+            page.keyboard.press(key)
+            assert page.evaluate("document.querySelector('main').scrollTop > 0") == is_down
+        page.keyboard.press("t")
+        expect(page.locator("mark")).to_have_text(["Alder Tools", "1,240.50"])
+    assert saved(labels) == {"bill.pdf": {"total": "1240.50", "seller": "Alder Tools"}}
+
+
+def test_a_scan_is_shown_with_its_box(page, review, labels):
+    scan = Image.new("RGB", (400, 120), "white")
+    ImageDraw.Draw(scan).text((30, 40), "Total 36.00", "black", ImageFont.load_default(32))
+    scan.save(file := labels.with_name("scan.png"))
+    with review(schema=[TOTAL]):
+        page.set_input_files("#files", file)
+        expect(page.locator("figure:has(img) .box")).to_have_count(1)
+        expect(page.locator(".value")).to_have_text("36.00")
+
+
+def test_records_are_a_table_under_their_checks(page, review, reader, labels):
+    text = "Oak shelf\t36.00\nSubtotal\t36.00\nhook\t1,004.50\nTotal\t1,040.50"
+    columns = [Field("name"), Field("amount", "amount")]
+    pattern = r"(?P<name>Oak|Subtotal)[a-z ]*\t(?P<amount>[\d.]+)"
+    fields = [Field("items", many=True, fields=columns, description=pattern), TOTAL]
+    read = reader.read(text, fields, checks=["sum(items.amount) = total"])
+    cells = page.locator("[name=cell]")
+    with review(ResultRow.of(Input("", text, "bill"), read, fields).to_dict()):
+        expect(page.locator(".failed")).to_contain_text(["sum(items.amount) = total"] * 2)
+        edit(page, "e", "Oak shelf")
+        edit(page, "e", "free", error="cannot be read")
+        page.keyboard.press("Escape")
+        page.keyboard.press("Enter")
+        expect(page.locator("tbody th")).to_have_text(["✓", "2"])
+        page.locator("[title='Delete the row']").last.dblclick(delay=30)
+        page.keyboard.press("n")
+        expect(cells).to_have_text(["Oak shelf", "36.00", "–", "–"])
+        for words, values in [("hook", ["hook", "–"]), ("1,004.50", ["hook", "1004.50"])]:
+            drag_over(page, words)
+            expect(cells).to_have_text(["Oak shelf", "36.00", *values])
+        assert not labels.exists()
+        press(page, "Enter", "Saved: items")
+        expect(page.locator(".failed")).to_have_count(0)
+
+        edit(page, "e", "36.00", status="A check still fails")
+        expect(page.locator("td.doubted")).to_have_text(["36.00", "1004.50"])
+    rows = ({"name": "Oak shelf", "amount": "36.00"}, {"name": "hook", "amount": "1004.50"})
+    assert read_rows(labels)[0].records == {"items": rows}
+
+
+def test_the_fields_box_takes_types_lists_and_tables(page, review):
+    with review():
+        page.fill("#text", "a text")
+        page.fill("#fields", "a.b, tag[], price:amount[], items[].name, items[].sum:amount")
+        page.route("**/review/extract", lambda route: route.abort())
+        with page.expect_request("**/review/extract") as sent:
+            page.click("#extract")
+    assert as_fields(sent.value.post_data_json["fields"]) == (
+        Field("a.b"),
+        Field("tag", many=True),
+        Field("price", "amount", many=True),
+        Field("items", many=True, fields=[Field("name"), Field("sum", "amount")]),
+    )
+
+
+def test_training_from_the_page_proposes_the_rest_anew(page, review, labels, tiny_base):
+    rows = payments(13)
+    write_rows(labels, [row | {"review": {"key": text_key(row["text"])}} for row in rows[1:]])
+    text = rows[0]["text"]
+    left = result("left", text, total=[proposed(text, "order", 0.01)])
+    with review(left, train=[f"--base={tiny_base}", "--epochs=1"]):
+        page.click("#train button")
+        page.click("#stop")
+        expect(page.locator("#training")).to_have_text("Stopped.")
+        page.click("#train button")
+        expect(page.locator("#training")).to_contain_text("1 document anew", timeout=300_000)
+        expect(card(page, "total")).not_to_contain_text("order")
+    learnt = Extractor.load(labels.with_name("labels-model-1")).fields
+    assert {field.name: field.type for field in learnt} == {"name": "text", "total": "amount"}
+    assert len(saved(labels)) == 12
+
+
+def test_a_failed_training_is_told_and_the_server_goes_on(page, review, labels):
+    with review(result("r", "Ann", name=[proposed("Ann", "Ann", 0.5)]), train=["--epochs=many"]):
+        page.click("#train button")
+        expect(page.locator("#error")).to_contain_text("nothing to train on")
+        page.click("button[name=accept]")
+        expect(page.locator("#count")).to_have_text("1 of 1 fields confirmed")
+        page.click("#train button")
+        expect(page.locator("#training")).to_contain_text(re.compile("failed.*--epochs"))
+        press(page, "u", "Undone: name")
+
+
+def test_another_site_in_the_browser_gets_nothing(page, review, labels, tmp_path):
     pages = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     site = ThreadingHTTPServer(("127.0.0.1", 0), pages)
-    with site, serving(reader, labels, cases) as client:
+    with site, review(result("r", "private", {"iban": 0.5})) as client:
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         page.goto(f"http://127.0.0.1:{site.server_port}")
         site.shutdown()
-        decision = json.dumps({"key": text_key("private"), "name": "iban", "items": []})
-        attempt = """([url, body, mode, type]) =>
-          fetch(url, { method: "POST", body, mode, headers: { "Content-Type": type } })
+        decision = json.dumps(
+            {"key": text_key("private"), "name": "iban", "cells": [], "was": None}
+        )
+        attempt = """([url, body, Authorization, mode, type]) =>
+          fetch(url, { method: "POST", body, mode,
+                       headers: { "Content-Type": type, Authorization } })
             .then((answer) => answer.text(), () => "refused")"""
+        bearer = f"Bearer {MADE.secret}"
         url = str(client.base_url.join("/review/decide"))
         for way in (["cors", "application/json"], ["no-cors", "text/plain"]):
-            assert page.evaluate(attempt, [url, decision, *way]) == "refused"
+            assert page.evaluate(attempt, [url, decision, bearer, *way]) == "refused"
         assert not labels.exists()
         page.goto(str(client.base_url))
-        assert "private" in page.evaluate(attempt, [url, decision, "cors", "application/json"])
+        own = [url, decision, bearer, "cors", "application/json"]
+        assert "private" in page.evaluate(attempt, own)

@@ -4,16 +4,19 @@ import io
 import json
 import socket
 import sys
+from email.message import EmailMessage
 from pathlib import Path
 
 import docx
 import pytest
-from live_server import CODE, serving
+from live_server import AS_PAGE, CODE, serving
+from reportlab.pdfgen.canvas import Canvas
 
-from genie import Field
+from genie import Extractor, Field
 from genie.cli import main
-from genie.data.inputs import Input
-from genie.data.output import result_row
+from genie.data import Input, ResultRow
+from genie.server.access import Token
+from genie.server.spec import Row
 
 TOKEN = "a-token-for-these-tests"
 JSON = {"Content-Type": "application/json"}
@@ -33,7 +36,8 @@ def post(client, **body):
 def test_a_text_gets_the_usual_row_and_options_hold_for_one_request(client, reader):
     text = "🧾 \ud83d C7 by 04/05/2026"
     row = post(client, text=text, id=3, fields=[CODE]).json()
-    assert row == result_row(Input("", text, 3), reader.read(text, [Field(**CODE)]), Path())
+    fields = [Field(**CODE)]
+    assert row == ResultRow.of(Input("", text, 3), reader.read(text, fields), fields).to_dict()
     assert (row["fields"], row["evidence"]["code"][0]["start"]) == ({"code": "C7"}, 4)
 
     def day(text, **options):
@@ -76,11 +80,53 @@ def test_an_upload_is_read_by_its_format_and_no_request_names_a_path(client, tmp
         post(client, text=str(private), fields=[CODE]),
         post(client, path=str(private), sha256="0", fields=[CODE]),
         post(client, text="C1", fields=str(private)),
-        client.post("/review/add", json={"row": {"path": str(private), "fields": {"a": None}}}),
+        client.post("/review/page", json={"key": str(private), "number": 1}, headers=AS_PAGE),
     ]
-    assert [answer.status_code for answer in answers] == [200, 422, 422, 200, 422, 422, 422]
+    assert [answer.status_code for answer in answers] == [200, 422, 422, 200, 422, 422, 404]
     assert answers[0].json()["id"] == "private.txt"
     assert answers[3].json()["fields"] == {"code": None}
+
+
+def test_an_upload_gets_boxes_records_checks_and_what_was_not_read(reader, tmp_path):
+    pdf = Canvas(io.BytesIO())
+    for y, line in [(700, "shelf 36.00"), (680, "hook 4.50"), (660, "Total 41.50")]:
+        pdf.drawString(72, y, line)
+    mail = EmailMessage()
+    mail.add_attachment(b"PK", "application", "zip", filename="sums.zip")
+    mail.add_attachment("Total 2.00")
+    line = r"(?P<name>shelf|hook) (?P<amount>\S+)"
+    items = {"name": "items", "many": True, "description": line, "fields": ["name", "amount"]}
+    total = {"name": "total", "required": True, "description": r"(?<=Total )\S+"}
+    form, sums = {"fields": json.dumps([items, total])}, "sum(items.amount) = total"
+
+    with serving(reader, tmp_path / "l.jsonl", checks=["total > 9", "tax > 0"]) as client:
+        files = {"file": ("a.pdf", pdf.getpdfdata())}
+        row = client.post("/extract", files=files, data=form | {"checks": sums}).json()
+        files = {"file": ("a.eml", mail.as_bytes())}
+        other = client.post("/extract", files=files, data=form).json()
+        shapes = client.get("/openapi.json").json()["components"]["schemas"]
+    assert row["fields"]["items"][1] == {"name": "hook", "amount": "4.50"}
+    [box] = row["evidence"]["items"][1]["name"]["boxes"]
+    assert (box["page"], box["left"]) == (1, pytest.approx(72 / 595, abs=0.01))
+    assert (row["checks"], row["needs_review"]) == ({sums: False}, ["items", "total"])
+    assert (other["checks"], other["unread"]) == ({"total > 9": False}, ["attachment sums.zip"])
+    assert Row(**row).evidence and Row(**other).unread
+    assert {"fields", "required"} <= shapes["Field"]["properties"].keys()
+    assert "checks" in shapes["One"]["properties"]
+
+
+@pytest.mark.parametrize("is_tuned", [True, False])
+def test_the_examples_in_the_description_run(tmp_path, tiny_base, is_tuned):
+    model = Extractor.load(Path(__file__).parents[1] / "format1" / "t5" if is_tuned else tiny_base)
+    with serving(model, tmp_path / "l.jsonl") as client:
+        body = client.get("/openapi.json").json()["paths"]["/extract"]["post"]["requestBody"]
+        examples = [
+            one["value"] for one in body["content"]["application/json"]["examples"].values()
+        ]
+        answers = [client.post("/extract", json=example) for example in examples]
+    assert [answer.status_code for answer in answers] == [200, 200]
+    assert not any("error" in row for row in answers[1].json())
+    assert examples[0]["fields"] == ([one.name for one in model.fields] or ["due date", "amount"])
 
 
 def test_a_bad_request_is_told_why(client):
@@ -93,6 +139,7 @@ def test_a_bad_request_is_told_why(client):
         (good | {"fields": [{"type": "date"}]}, 422, "a field needs a name"),
         (good | {"fields": [{"name": "a", "mnay": True}]}, 422, 'Did you mean "many"'),
         (good | {"fields": [CODE, CODE]}, 422, "given twice"),
+        (good | {"checks": ["cdoe = 1"]}, 422, 'Did you mean "code"'),
         (good | {"locale": "xx_YY"}, 422, "unknown locale"),
         (good | {"min_confidence": 80}, 422, "from 0 to 1"),
         (good | {"precision": 0.9}, 422, "not calibrated"),
@@ -127,18 +174,25 @@ def test_other_sites_can_neither_read_nor_change_anything(client):
     ]
     for headers in strangers:
         for path in ("/extract", "/review/overview"):
-            assert client.post(path, json={}, headers=headers).status_code == 403
+            assert client.post(path, json={}, headers=headers | AS_PAGE).status_code == 403
     for headers in ({}, {"Origin": own}, {"Host": "localhost:9"}, {"Host": "[::1]:9"}):
-        assert client.post("/review/overview", json={}, headers=headers).status_code == 200
-    assert client.post("/review/show", content='{"key": "a"}').status_code == 422
+        assert client.post("/review/overview", headers=headers | AS_PAGE).status_code == 200
     page = client.get("/", headers={"Sec-Fetch-Site": "cross-site"})
     policy = page.headers["Content-Security-Policy"]
     assert page.status_code == 200 and "frame-ancestors 'none'" in policy
     assert "default-src 'none'" in policy and "unsafe" not in policy
 
 
+def test_a_token_that_was_made_guards_the_review_but_not_the_api(client):
+    for action in ("overview", "show", "page", "extract", "decide", "train"):
+        assert client.post(f"/review/{action}", json={}).status_code == 401
+    assert post(client, text="C1", fields=[CODE]).status_code == 200
+
+
 def test_a_token_guards_all_that_is_the_users(reader, tmp_path):
-    with serving(reader, tmp_path / "l.jsonl", token=TOKEN) as client:
+    with serving(
+        reader, tmp_path / "l.jsonl", token=Token(TOKEN), schema=[Field(**CODE)]
+    ) as client:
         for path in ("/extract", "/review/overview", "/review/decide"):
             for given in (b"", b"Bearer", f"Bearer {TOKEN}é".encode(), TOKEN.encode()):
                 assert client.post(path, headers={"Authorization": given}).status_code == 401
@@ -146,6 +200,7 @@ def test_a_token_guards_all_that_is_the_users(reader, tmp_path):
         spec = client.get("/openapi.json").json()
         client.headers.update({"Authorization": f"Bearer {TOKEN}", "Host": "genie.example"})
         assert post(client, text="C1", fields=[CODE]).json()["fields"] == {"code": "C1"}
+    assert '"code"' not in json.dumps(spec)
     assert list(spec["paths"]) == ["/extract", "/health"]
     assert spec["paths"]["/extract"]["post"]["security"] == [{"token": []}]
 

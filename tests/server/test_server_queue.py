@@ -7,9 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-from live_server import CODE, serving, until
+from live_server import AS_PAGE, CODE, serving, until
 
 from genie import DataError
+from genie.documents import Document, progress
+from genie.server import service
+
+LONG = "the city is due to pay " * 3000
 
 
 class Held:
@@ -33,7 +37,7 @@ def held(reader, tmp_path, monkeypatch):
     monkeypatch.setattr(reader._trained.model, "answer", model)
 
     @contextmanager
-    def start(**limits):
+    def start(first="C0", **limits):
         with serving(reader, tmp_path / "l.jsonl", **limits) as client:
             pool = ThreadPoolExecutor(20)
 
@@ -41,8 +45,9 @@ def held(reader, tmp_path, monkeypatch):
                 return pool.submit(client.post, "/extract", json={"fields": [CODE]} | body)
 
             try:
-                send(text="C0")
-                until(lambda: model.batches)
+                if first:
+                    send(text=first)
+                    until(lambda: model.batches)
                 yield model, client, send
             finally:
                 model.release.set()
@@ -55,9 +60,9 @@ def wait_for(client, texts):
     until(lambda: client.get("/health").json()["waiting"] == texts)
 
 
-def start_request(client, body, length):
+def start_request(client, body, length, kind="application/json"):
     connection = socket.create_connection((client.base_url.host, client.base_url.port))
-    head = "POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
+    head = f"POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: {kind}"
     connection.sendall(f"{head}\r\nContent-Length: {length}\r\n\r\n{body}".encode())
     return connection
 
@@ -101,7 +106,7 @@ def test_overload_is_refused_and_passes(held, limit):
         wait_for(client, 2)
         refused = send(text="C3").result()
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
-        assert client.post("/review/overview", json={}).status_code == 200
+        assert client.post("/review/overview", headers=AS_PAGE).status_code == 200
         model.release.set()
         assert [one.result().json()["fields"]["code"] for one in admitted] == ["C1", "C2"]
         assert [send(text="C3").result().status_code for _ in range(5)] == [200] * 5
@@ -118,3 +123,61 @@ def test_a_client_that_leaves_or_falls_silent_frees_its_place(held):
         model.release.set()
         assert send(text="C6").result().status_code == 200
     assert model.batches == [["C0"], ["C6"]]
+
+
+def test_a_short_request_gets_past_a_long_document(held):
+    with held(first=f"{LONG} C9") as (model, client, send):
+        short = send(text="C1")
+        wait_for(client, 1)
+    assert short.result().json()["fields"] == {"code": "C1"}
+    assert model.batches[1] == ["C1"] and len(model.batches) > 5
+
+
+def test_a_long_document_is_not_read_on_once_its_client_has_gone(held):
+    body = json.dumps({"text": LONG, "fields": [CODE]})
+    with held(first=None, requests=1) as (model, client, send):
+        with start_request(client, body, len(body)):
+            until(lambda: model.batches)
+        until(lambda: client.post("/extract").status_code == 415)
+        model.release.set()
+        assert send(text="C6").result().status_code == 200
+    assert model.batches[1:] == [["C6"]]
+
+
+def test_ocr_stops_once_its_client_has_gone(held, monkeypatch):
+    pages, gone = [], threading.Event()
+
+    def read_scan(file, name):
+        for page in (1, 2, 3):
+            progress.report(name, page, 3)
+            pages.append(page)
+            gone.wait(60)
+        return Document("C1")
+
+    monkeypatch.setattr(service, "read_stream", read_scan)
+    part = '--b\r\nContent-Disposition: form-data; name="{}"{}\r\n\r\n{}\r\n'.format
+    body = part("fields", "", json.dumps(CODE)) + part("file", '; filename="a.tif"', "II") + "--b--"
+    with held(first=None, requests=1) as (model, client, _):
+        model.release.set()
+        with start_request(client, body, len(body), "multipart/form-data; boundary=b"):
+            until(lambda: pages)
+        until(lambda: client.post("/extract").status_code == 415)
+        gone.set()
+        form = {"fields": json.dumps(CODE)}
+        assert client.post("/extract", files={"file": ("b.tif", b"II")}, data=form).is_success
+    assert pages == [1, 1, 2, 3]
+
+
+@pytest.mark.parametrize("before", [b"", b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"])
+def test_a_connection_that_stalls_in_its_headers_is_dropped(held, before):
+    with held(silence=1) as (model, client, send):
+        slow = send(text="C1")
+        with socket.create_connection((client.base_url.host, client.base_url.port), 60) as stalled:
+            stalled.sendall(before)
+            heard = b""
+            while before and not heard.endswith(b"}"):
+                heard += stalled.recv(1000)
+            stalled.sendall(b"POST /extract HTTP/1.1\r\nHo")
+            assert stalled.recv(1000) == b""
+        model.release.set()
+        assert slow.result().status_code == 200

@@ -1,10 +1,11 @@
 """The rows file in which decisions are kept. At every moment it is whole, and fit to train on."""
 
 import json
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import pydantic
 from filelock import FileLock
@@ -12,7 +13,7 @@ from filelock import FileLock
 from genie.data.datasets import JSON_LINES
 from genie.data.names import find_name
 from genie.data.output import check_writable, json_line
-from genie.data.readers.jsonl import read_jsonl
+from genie.data.readers.json import read_jsonl
 from genie.errors import DataError
 from genie.files import atomic
 from genie.result import Value
@@ -35,11 +36,6 @@ class Labelled(pydantic.BaseModel, extra="allow"):
     review: Mark
 
 
-class Decision(NamedTuple):
-    value: Value
-    places: Sequence[Place]
-
-
 class Labels:
     """It is read again if it has changed, so that a second server or an editor loses nothing."""
 
@@ -50,32 +46,38 @@ class Labels:
         self._rows: dict[str, Labelled] = {}
         self._lines: dict[str, bytes] = {}
         self._stamp: tuple[int, ...] | None = None
+        self._lock = threading.RLock()
 
     def rows(self) -> dict[str, Labelled]:
         """The rows by their documents' keys. Raises if the file holds anything else."""
-        if (stamp := self._current_stamp()) != self._stamp:
-            self._rows = self._read() if stamp else {}
-            self._lines = {key: _line(row) for key, row in self._rows.items()}
-            self._stamp = stamp
-        return self._rows
+        with self._lock:
+            if (stamp := self._current_stamp()) != self._stamp:
+                self._rows = self._read() if stamp else {}
+                self._lines = {key: _line(row) for key, row in self._rows.items()}
+                self._stamp = stamp
+            return self._rows
 
-    def save(self, blank: Labelled, name: str, decision: Decision | None) -> None:
-        """Record or, with None, take back one field. blank: the row, if it has to be started."""
+    def row(self, key: str, text: str | None) -> Labelled | None:
+        """One text has one row, even if it came once in a file and once pasted."""
+        rows = self.rows()
+        return rows.get(key) or next((row for row in rows.values() if row.text == text), None)
+
+    def spelling(self, name: str, row: Labelled) -> str:
+        """Training refuses one field under two spellings."""
+        used = dict.fromkeys(name for one in (row, *self.rows().values()) for name in one.fields)
+        return find_name(name, used) or name
+
+    @contextmanager
+    def editing(self, blank: Labelled) -> Iterator[Labelled]:
+        """A document's row, to change while no one else can. blank: in case it has none yet."""
         check_writable(self._file)
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._file.with_name(f".{self._file.name}.lock"), timeout=30):
-            rows, key = dict(self.rows()), blank.review.key
-            row = rows[key].model_copy(deep=True) if key in rows else self._with_own_id(blank)
-            # Training refuses one field under two spellings.
-            used = dict.fromkeys(name for one in (row, *rows.values()) for name in one.fields)
-            name = find_name(name, used) or name
-            lines = dict(self._lines)
-            if decision is None:
-                row.fields.pop(name, None)
-                row.review.quotes.pop(name, None)
-            else:
-                row.fields[name], row.review.quotes[name] = decision.value, list(decision.places)
-            rows[key], lines[key] = row, _line(row)
+        with self._lock, FileLock(self._file.with_name(f".{self._file.name}.lock"), timeout=30):
+            saved = self.row(blank.review.key, blank.text)
+            row = saved.model_copy(deep=True) if saved else self._with_own_id(blank)
+            yield row
+            key = row.review.key
+            rows, lines = self._rows | {key: row}, self._lines | {key: _line(row)}
             if not row.fields:
                 del rows[key], lines[key]
             with atomic(self._file) as draft:

@@ -1,50 +1,108 @@
 """The review page's own requests. They are no part of the API, and may change with the page."""
 
-import threading
-from collections.abc import Callable
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import Annotated
 
-from fastapi import APIRouter, Body
-from starlette.exceptions import HTTPException
+import pydantic
+from fastapi import APIRouter, Body, Request
+from starlette.concurrency import run_in_threadpool
 
-from genie.server.admission import Limits
-from genie.server.bodies import Json, listed_fields
-from genie.server.review.proposals import Extracted
-from genie.server.review.session import Confirmed, ReviewSession, View
+from genie.errors import DataError
+from genie.server.admission import while_connected
+from genie.server.bodies import Batch, Json, listed_fields
+from genie.server.review.session import ReviewSession
+from genie.server.review.training import Training
+from genie.server.review.values import Cell
+from genie.server.service import Service, Upload
 
-Text = Annotated[str, Body(embed=True)]
-Offset = Annotated[int, Body()]
+Key = Annotated[str, Body(embed=True)]
 
 
-def review_routes(session: ReviewSession, limits: Limits) -> APIRouter:
-    router, turn = APIRouter(prefix="/review"), threading.Lock()
+class OnCard(pydantic.BaseModel):
+    key: str
+    name: str
+    column: int = 0
 
-    def answer(act: Callable[..., View], *arguments: object) -> Json:
-        try:
-            with turn:
-                return Json(act(*arguments))
-        except OSError as error:
-            problem = f"{session.labels.path}: {error.strerror or error}. Nothing was saved."
-            raise HTTPException(500, problem) from None
+
+class Decision(OnCard):
+    cells: list[Cell] | None
+    was: list[str | None] | None
+
+
+class Selection(OnCard):
+    spans: list[tuple[int, int]]
+
+
+class Search(OnCard):
+    words: str
+    after: int
+
+
+class Typed(OnCard):
+    lines: list[str]
+
+
+def review_routes(session: ReviewSession, service: Service, training: Training) -> APIRouter:
+    router = APIRouter(prefix="/review")
 
     @router.post("/overview")
     def overview() -> Json:
-        return answer(session.overview)
+        return Json(session.overview())
 
     @router.post("/show")
-    def show(key: Text) -> Json:
-        return answer(session.show, key)
+    def show(key: Key) -> Json:
+        return Json(session.show(key))
 
-    @router.post("/add")
-    def add(row: Extracted, fields: Any = Body(None), key: str | None = Body(None)) -> Json:  # noqa: B008
-        return answer(session.add, row, listed_fields(fields, limits.fields) if fields else (), key)
+    @router.post("/page")
+    def page(key: Key, number: Annotated[int, Body()]) -> Json:
+        return Json(session.page(key, number))
+
+    @router.post("/extract")
+    async def extract(request: Request, key: str | None = None) -> Json:
+        """A body as for the API. key: the open document, which then stands for the text."""
+        given, options = await service.receive(request)
+        if isinstance(options, Batch):
+            raise DataError("the page takes one document at a time.")
+        if key:
+            given, options = await run_in_threadpool(session.again, key, options)
+        fields = listed_fields(options.fields, service.limits.fields) if options.fields else ()
+        rows = (training.service_for(fields) or service).rows(given, options, session.forms.fields)
+        [row] = await while_connected(request, rows)
+        file = given.data if isinstance(given, Upload) else None
+        key = await run_in_threadpool(session.add, row, file, key)
+        return Json(await run_in_threadpool(session.show, key))
 
     @router.post("/decide")
-    def decide(key: Text, name: Text, items: list[Confirmed] | None = None) -> Json:
-        return answer(session.decide, key, name, items)
+    def decide(one: Decision) -> Json:
+        return Json(session.decide(one.key, one.name, one.cells, one.was))
 
-    @router.post("/read")
-    def read(key: Text, name: Text, start: Offset, end: Offset) -> Json:
-        return answer(session.read, key, name, start, end)
+    @router.post("/select")
+    def select(one: Selection) -> Json:
+        reader, spec = session.read(one.key, one.name, one.column)
+        return Json([cell.model_dump() for cell in reader.selected(spec, one.spans)])
+
+    @router.post("/find")
+    def find(one: Search) -> Json:
+        reader, spec = session.read(one.key, one.name, one.column)
+        return Json([cell.model_dump() for cell in reader.found(spec, one.words, one.after)])
+
+    @router.post("/type")
+    def typed(one: Typed) -> Json:
+        reader, spec = session.read(one.key, one.name, one.column)
+        return Json([reader.typed(spec, line).model_dump() for line in one.lines])
+
+    @router.post("/training")
+    async def status() -> Json:
+        return Json(asdict(training.status))
+
+    @router.post("/train")
+    async def train(minutes: Annotated[float, Body(embed=True, gt=0, le=1440)]) -> Json:
+        training.start(minutes)
+        return await status()
+
+    @router.post("/stop")
+    async def stop() -> Json:
+        await training.stop()
+        return await status()
 
     return router

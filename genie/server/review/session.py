@@ -1,58 +1,48 @@
 """The documents under review, each with what was proposed for it and what has been decided."""
 
-from collections import deque
+import base64
+import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
+from functools import lru_cache
 
-import pydantic
 from starlette.exceptions import HTTPException
 
-from genie.data.names import find_name, listed
+from genie.data import Input, ResultRow
+from genie.documents import Document, draw_page
 from genie.errors import DataError
-from genie.normalize import KINDS, Conventions, Normaliser
+from genie.normalize import Conventions
 from genie.schema import Field, FieldSpec, name_key
-from genie.server.review.labels import Decision, Labelled, Labels, Mark
-from genie.server.review.proposals import (
-    Extracted,
-    Proposal,
-    ReviewItem,
-    forms_shown,
-    proposals_in,
-    text_key,
-)
-from genie.text.words import as_written
+from genie.server.bodies import Options
+from genie.server.review.cards import Cards, View, columns_of, fields_of
+from genie.server.review.items import ReviewItem, Store, key_of, text_key
+from genie.server.review.labels import Labelled, Labels, Mark
+from genie.server.review.values import Cell, Forms, Reader
 
-View = dict[str, Any]
-# The page sends a pasted document again if it has been forgotten.
-MAX_PASTED = 20
-
-
-class Confirmed(pydantic.BaseModel):
-    """One value that a person confirms, and where it stands."""
-
-    value: str
-    start: int | None = None
-    end: int | None = None
+OPEN_DOCUMENTS = 8
 
 
 class ReviewSession:
-    """fields: those that the server's schema or model describes. For one thread at a time."""
+    """items: those of a file of results. written: when it was, since the newer proposal is shown.
+    checks: the server's own. Those that the items were extracted with are added.
+    """
 
     def __init__(
         self,
         labels: Labels,
+        forms: Forms,
         items: Iterable[ReviewItem] = (),
-        fields: Sequence[Field] = (),
+        written: float = 0.0,
         conventions: Conventions = Conventions(),  # noqa: B008
+        checks: Sequence[str] = (),
     ) -> None:
-        self.labels, self._conventions = labels, conventions
+        self.labels, self.forms, self.store = labels, forms, Store(labels.path)
+        self._conventions, self.checks = conventions, list(checks)
         self._items: dict[str, ReviewItem] = {}
-        for item in items:
-            self._items.setdefault(item.key, item).proposals.update(item.proposals)
-        self._pasted: deque[str] = deque()
-        self._fields = {name_key(field.name): field for field in fields}
-        self._forms = forms_shown(self._items.values())
+        self._adding = threading.Lock()
+        self._read = lru_cache(OPEN_DOCUMENTS)(self._reader)
+        for item in (*self.store.items(until=written), *items, *self.store.items(since=written)):
+            self._items[item.key] = self._with(item)
 
     def overview(self) -> View:
         """Every document, those with the least confident open field first."""
@@ -62,140 +52,156 @@ class ReviewSession:
         documents.sort(
             key=lambda one: (bool(one["error"]), one["rank"] is None, one["rank"] or 0.0)
         )
-        fields = [asdict(field) for field in self._fields.values()]
+        fields = [field.name for field in self.forms.fields]
         return {"labels": str(self.labels.path), "fields": fields, "documents": documents}
 
     def show(self, key: str) -> View:
-        """A document, and a card for each field, the least confident first."""
-        item, row = self._item(key), self.labels.rows().get(key)
+        item = self._item(key)
         try:
-            text = self._text(item)
+            document = self._read(key).document
         except DataError as error:
-            item, text = replace(item, proposals={}, error=str(error)), ""
-        cards = [
-            {
-                "field": asdict(proposal.field),
-                "options": FieldSpec(proposal.field).options,
-                "confidence": proposal.confidence,
-                "proposed": proposal.shown(text),
-                "decided": _decided(row, name),
-            }
-            for name, proposal in sorted(self._proposals(item).items(), key=lambda p: p[1].rank)
-        ]
-        return {"summary": _summary(item, row), "text": text, "cards": cards}
+            failed = replace(item, row=ResultRow({}, {}, id=item.row.id, error=str(error)))
+            return {"summary": _summary(failed, None), "text": "", "pages": 0, "cards": []}
+        return {
+            "summary": _summary(item, self.labels.row(key, document.text)),
+            "text": document.text,
+            "pages": len(document.pages) if any(word.box for word in document.words) else 0,
+            "unread": document.unread or item.row.unread,
+            "cards": self._cards(key).view(self.checks),
+        }
 
-    def add(self, row: Extracted, asked: Sequence[Field], key: str | None) -> View:
-        """Take a row from `/extract`. key: the document that it is more fields of, if any."""
-        text = row.text
-        if not text or not text.strip():
+    def page(self, key: str, number: int) -> View:
+        """A page's picture, and the offsets and the box of each of its words."""
+        item, document = self._item(key), self._read(key).document
+        if not item.row.path or not 0 < number <= len(document.pages):
+            raise HTTPException(404, "the document has no such page. Reload the page.")
+        picture = base64.b64encode(draw_page(item.file(), number)).decode()
+        words = document.words_in(*document.pages[number - 1])
+        return {
+            "image": f"data:image/jpeg;base64,{picture}",
+            "words": [(word.start, word.end, *word.box[1:]) for word in words if word.box],
+        }
+
+    def again(self, key: str, options: Options) -> tuple[list[Input], Options]:
+        """A document to extract from once more, and the options under which it was read."""
+        reader = self._read(key)
+        day = reader.conventions.today
+        own = {"locale": reader.conventions.locale, "reference_date": day and day.isoformat()}
+        document = Input.of("the page", reader.document, self._item(key).row.id)
+        return [document], options.model_copy(update=own)
+
+    def add(self, row: ResultRow, file: bytes | None = None, key: str | None = None) -> str:
+        """Keep new proposals. file: the one that was dropped. key: the document's, if known."""
+        if not row.text or not row.text.strip():
             raise DataError("the document is empty. Paste a text, or drop a file.")
-        key = key or text_key(text)
-        if key not in self._items:
-            self._items[key] = ReviewItem(key, row.id, lambda: text)
-            self._pasted.append(key)
-            if len(self._pasted) > MAX_PASTED:
-                del self._items[self._pasted.popleft()]
-        proposals, fields = self._items[key].proposals, {field.name: field for field in asked}
-        for name, proposal in proposals_in(row).items():
-            field = replace(fields.get(name, proposal.field), many=proposal.field.many)
-            proposals.pop(find_name(name, proposals) or name, None)
-            proposals[name] = replace(proposal, field=field)
+        text = row.text
+        with self._adding:
+            row = row if file is None else self.store.keep_file(row, file)
+            if key is None and (key := key_of(row)) not in self._items:
+                labelled = self.labels.row(key, text)
+                key = labelled.review.key if labelled else key
+                key = text_key(text) if text_key(text) in self._items else key
+            item = self._with(ReviewItem(key, row, self.store.folder))
+            self.store.keep(item)
+            self._items[key] = item
+            self._read.cache_clear()
+        return key
+
+    def read(self, key: str, name: str, column: int) -> tuple[Reader, FieldSpec]:
+        """What reads a value for a field, or for one of its columns."""
+        cards = self._cards(key)
+        columns = columns_of(cards.spec(name))
+        return cards.reader, columns[column % len(columns)]
+
+    def decide(
+        self, key: str, name: str, cells: Sequence[Cell] | None, was: list[str | None] | None
+    ) -> View:
+        """Save a field's values. No cells: it is absent. None: it is open again.
+
+        was: the confirmed values that the person saw, which must still be those in the file.
+        """
+        item, reader = self._item(key), self._read(key)
+        blank = Labelled(id=item.row.id, text=reader.document.text, fields={}, review=Mark(key=key))
+        with self.labels.editing(blank) as row:
+            cards = Cards(item, row, reader, self.forms)
+            field, saved = cards.spec(name).field, cards.decided(name)
+            if was != (saved and [cell.value for cell in saved]):
+                raise HTTPException(
+                    409,
+                    f'"{name}" was changed in another tab or in the file.',
+                )
+            cards.record(row, name, self.labels.spelling(name, row), cells)
+        if name not in item.row.fields:  # its card must stay, though only the labels knew of it
+            empty = replace(item.row, fields={name: None}, evidence={name: []}, schema=(field,))
+            self._items[key] = item.updated(replace(item, row=empty))
         return self.show(key)
 
-    def decide(self, key: str, name: str, confirmed: Sequence[Confirmed] | None) -> View:
-        """Save a field's values. No values: it is absent. None: it is open again."""
-        item = self._item(key)
-        field, text = self._field(item, name), self._text(item)
-        # Its card must stay, even if the saved row was all that knew of it.
-        self._items.setdefault(key, item).proposals.setdefault(name, Proposal(field))
-        blank = Labelled(id=item.id, text=text, fields={}, review=Mark(key=key))
-        self.labels.save(blank, name, None if confirmed is None else _decision(field, confirmed))
-        return self.show(key)
+    def open_fields(self) -> dict[str, list[Field]]:
+        """For each document that has any, the fields that are not decided."""
+        rows = self.labels.rows()
+        found = {key: _open(item, rows.get(key)) for key, item in list(self._items.items())}
+        return {key: fields for key, fields in found.items() if fields}
 
-    def read(self, key: str, name: str, start: int, end: int) -> View:
-        """The value that selected words give, in the form that the field's other values have."""
-        item = self._item(key)
-        field, text = self._field(item, name), self._text(item)
-        if not 0 <= start < end <= len(text):
-            raise DataError("the selection is not within the document. Select it again.")
-        kind = self._forms.get(name, "auto") if field.type == "auto" else field.type
-        normaliser, mention = Normaliser(text, self._conventions), None
-        if kind in KINDS:
-            mention = normaliser.read(start, end, kind)
-        elif kind == "auto":
-            _, mention = normaliser.auto(name, start, end) or (None, None)
-        if mention is None:
-            return {"value": as_written(text[start:end]), "start": start, "end": end}
-        place = {"start": mention.start, "end": mention.end, "unit": mention.unit}
-        if len(mention.readings) > 1:
-            return {"value": None, "readings": mention.readings, **place}
-        return {"value": mention.readings[0], **place}
+    def labelled_fields(self) -> list[Field]:
+        """Those that some document has a value of, each with the type that its labels have."""
+        fields: dict[str, Field] = {}
+        for key, row in self.labels.rows().items():
+            valued = {name_key(name) for name, value in row.fields.items() if value}
+            for field in fields_of(self._item(key), row):
+                if name_key(field.name) in valued - fields.keys():
+                    fields[name_key(field.name)] = self.forms.spec(field).field
+        return list(fields.values())
+
+    def _with(self, item: ReviewItem) -> ReviewItem:
+        self.forms.note(item.row)
+        self.checks += [check for check in item.row.checks if check not in self.checks]
+        return self._items[item.key].updated(item) if item.key in self._items else item
 
     def _item(self, key: str) -> ReviewItem:
         if key in self._items:
             return self._items[key]
         if (row := self.labels.rows().get(key)) is None:
             raise HTTPException(404, "the server does not have this document. Reload the page.")
-        return ReviewItem(key, row.id, lambda: row.text)
+        return ReviewItem(key, ResultRow({}, {}, id=row.id, text=row.text))
 
-    def _text(self, item: ReviewItem) -> str:
-        row = self.labels.rows().get(item.key)
-        return item.read() if row is None else row.text
+    def _reader(self, key: str) -> Reader:
+        """Once a document has a label, its text outlives its file."""
+        item, labelled = self._item(key), self.labels.rows().get(key)
+        try:
+            if item.row.error:
+                raise DataError(item.row.error)
+            document = item.row.document(item.folder)
+        except DataError:
+            if labelled is None:
+                raise
+            document = Document.plain(labelled.text)
+        given, row = self._conventions, item.row
+        day = given.reference_date or row.reference_date
+        return Reader(document, Conventions(given.locale or row.locale, day))
 
-    def _proposals(self, item: ReviewItem) -> dict[str, Proposal]:
-        """The item's proposals, and an empty one for any other field that has been decided."""
-        proposals, row = dict(item.proposals), self.labels.rows().get(item.key)
-        for name, value in row.fields.items() if row else ():
-            if find_name(name, proposals) is None:
-                proposals[name] = Proposal(Field(name, many=isinstance(value, list)))
-        return {name: replace(p, field=self._described(p.field)) for name, p in proposals.items()}
-
-    def _described(self, field: Field) -> Field:
-        known = self._fields.get(name_key(field.name))
-        if known is None or field.type != "auto" or field.choices:
-            return field
-        return replace(known, name=field.name, many=field.many or known.many)
-
-    def _field(self, item: ReviewItem, name: str) -> Field:
-        if proposal := self._proposals(item).get(name):
-            return proposal.field
-        raise HTTPException(404, f'the document has no field "{name}". Reload the page.')
+    def _cards(self, key: str) -> Cards:
+        reader = self._read(key)
+        labelled = self.labels.row(key, reader.document.text)
+        return Cards(self._item(key), labelled, reader, self.forms)
 
 
-def _decision(field: Field, confirmed: Sequence[Confirmed]) -> Decision:
-    values, spec = [one.value.strip() for one in confirmed], FieldSpec(field)
-    if not all(values):
-        raise DataError(f'"{field.name}": a value is empty. Fill it in, or mark the field absent.')
-    if len(values) > 1 and not field.many:
-        raise DataError(f'"{field.name}" takes one value. Keep one.')
-    if spec.options:
-        values = [spec.option(value) or "" for value in values]
-        if not all(values):
-            raise DataError(f'"{field.name}" is one of {listed(spec.options)}. Choose among them.')
-    places = [None if i.start is None or i.end is None else (i.start, i.end) for i in confirmed]
-    return Decision(values if field.many else next(iter(values), None), places)
+def _open(item: ReviewItem, labelled: Labelled | None) -> list[Field]:
+    decided = set(map(name_key, labelled.fields if labelled else ()))
+    return [field for field in item.row.schema if name_key(field.name) not in decided]
 
 
-def _decided(row: Labelled | None, name: str) -> list[View] | None:
-    if row is None or (saved := find_name(name, row.fields)) is None:
-        return None
-    value, places = row.fields[saved], row.review.quotes.get(saved, [])
-    values = [value] if isinstance(value, str) else value or []
-    spans = [place or (None, None) for place in places]
-    if len(spans) != len(values):  # the file was edited by hand
-        spans = [(None, None)] * len(values)
-    return [{"value": v, "start": s, "end": e} for v, (s, e) in zip(values, spans, strict=True)]
-
-
-def _summary(item: ReviewItem, row: Labelled | None) -> View:
+def _summary(item: ReviewItem, labelled: Labelled | None) -> View:
     """rank: that of the least confident field that is still open."""
-    decided = set(map(name_key, row.fields if row else ()))
-    ranks = [p.rank for name, p in item.proposals.items() if name_key(name) not in decided]
+    row, ranks = item.row, [item.rank(field.name) for field in _open(item, labelled)]
+    is_named = row.id not in (None, item.key[:12])
+    words = " ".join((row.text or "")[:200].split())
+    first_words = words[:60] + "…" * (len(words) > 60)
     return {
         "key": item.key,
-        "id": item.id if row is None else row.id,
+        "title": str(row.id) if is_named else first_words or row.origin,
+        "is_named": is_named,
         "rank": min(ranks, default=None),
         "open": len(ranks),
-        "decided": len(decided),
-        "error": item.error,
+        "decided": len(labelled.fields) if labelled else 0,
+        "error": row.error,
     }

@@ -2,16 +2,27 @@
 
 import { byId } from "./dom.js";
 
-export async function post(path, content) {
-  const isForm = content instanceof FormData;
+const gate = byId("gate");
+const tokenIn = (address) => address.trim().replace(/^.*#token=/, "");
+
+/** The address that `genie serve` prints ends in its token, which should not stay in view. */
+function takeToken() {
+  if (!location.hash.startsWith("#token=")) return;
+  sessionStorage.token = tokenIn(location.hash);
+  history.replaceState(null, "", location.pathname);
+  gate.close();
+}
+
+export async function post(path, content = {}) {
+  const [isForm, token] = [content instanceof FormData, sessionStorage.token];
   const headers = isForm ? {} : { "Content-Type": "application/json" };
-  if (sessionStorage.token) headers.Authorization = `Bearer ${sessionStorage.token}`;
+  if (token) headers.Authorization = `Bearer ${token}`;
   const body = isForm ? content : JSON.stringify(content);
-  const response = await fetch(path, { method: "POST", headers, body }).catch(() => {
-    throw new Error("The server does not answer, so this was not done. Start it, and try again.");
+  const response = await fetch(`review/${path}`, { method: "POST", headers, body }).catch(() => {
+    throw new Error("The server does not answer. Start it, and try again.");
   });
   if (response.status === 401) {
-    await askForToken(Boolean(sessionStorage.token));
+    if (token === sessionStorage.token) await askForToken(Boolean(token));
     return post(path, content);
   }
   if (response.ok) return response.json();
@@ -19,10 +30,14 @@ export async function post(path, content) {
   throw Object.assign(new Error(error), { status: response.status });
 }
 
-async function askForToken(again) {
-  const [gate, input] = [byId("gate"), byId("token")];
-  Object.assign(input, { value: "", placeholder: again ? "That was not the token" : "" });
-  gate.showModal();
-  await new Promise((resolve) => gate.addEventListener("close", resolve, { once: true }));
-  sessionStorage.token = input.value.trim();
+function askForToken(wasWrong) {
+  if (!gate.open) {
+    [byId("token").value, byId("wrong-token").hidden] = ["", !wasWrong];
+    gate.showModal();
+  }
+  return new Promise((resolve) => gate.addEventListener("close", resolve, { once: true }));
 }
+
+gate.addEventListener("submit", () => (sessionStorage.token = tokenIn(byId("token").value)));
+addEventListener("hashchange", takeToken);
+takeToken();

@@ -8,6 +8,13 @@ export function element(tag, properties, ...children) {
   return node;
 }
 
+/** A button on a card. action: the name of what `main.js` runs for it. */
+export const button = (action, properties, ...children) =>
+  element("button", { name: action, ...properties }, ...children);
+
+export const removeButton = (value, title) =>
+  button("remove", { className: "remove", value, title }, "×");
+
 export const level = (confidence) =>
   confidence < 0.5 ? "low" : confidence < 0.85 ? "middle" : "high";
 

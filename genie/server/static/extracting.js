@@ -1,71 +1,93 @@
-// From pasted text and dropped files to documents under review.
+// From pasted text and dropped files to documents under review. Reviewing goes on meanwhile.
 
 import { post } from "./api.js";
-import { byId, say } from "./dom.js";
-import { add, show } from "./screen.js";
+import { byId, element, say } from "./dom.js";
+import { drawQueue, note } from "./queue.js";
+import { holdKeys, show } from "./screen.js";
 import { state } from "./state.js";
 
-const FIELD = /^(.*?)(?:\s*:\s*([a-z]+))?\s*(\[\])?$/is;
-let serverFields = "";
+// As on the command line: name, name:type, name[] and table[].column.
+const FIELD = /^(?:(.+?)\[\]\.)?(.*?)\s*(\[\])?(?:\s*:\s*([a-z]+))?\s*(\[\])?$/is;
+let offered = [];
 
-/** Offer the server's own fields, those last typed in this tab, or the open document's. */
-export function offerFields(fields) {
-  serverFields = fields.map((field) => field.name).join(", ");
-  const shown = state.view?.cards.map(({ field }) => field.name + (field.many ? "[]" : "")) ?? [];
-  byId("fields").value = serverFields || sessionStorage.fields || shown.sort().join(", ");
+/** Offer the fields last typed in this tab, or those that the server knows. */
+export function offerFields(names) {
+  offered = names;
+  byId("fields").value ||= sessionStorage.fields || names.join(", ");
 }
 
-/** "due date, total:amount, item[]" as the API's fields; null for the server's own. */
+/** The API's fields. The server describes those that it knows by name. */
 function typedFields() {
-  const typed = (sessionStorage.fields = byId("fields").value.trim());
-  if (serverFields && [serverFields, ""].includes(typed)) return null;
-  const parts = typed.split(",").map((part) => part.trim()).filter(Boolean);
-  if (!parts.length) {
-    byId("fields").focus();
-    throw new Error("Name the fields to extract, such as: due date, total:amount, item[]");
+  const typed = byId("fields").value.trim();
+  const isOffered = [offered.join(", "), ""].includes(typed);
+  sessionStorage.fields = isOffered ? "" : typed;
+  const fields = isOffered ? offered : parsed(typed);
+  if (fields.length) return fields;
+  byId("fields").focus();
+  throw new Error("Name the fields to extract, such as: due date, total:amount, item[]");
+}
+
+function parsed(typed) {
+  const fields = new Map();
+  for (const part of typed.split(",").filter((one) => one.trim())) {
+    const [, table, name, list, type = "auto", listAfter] = part.trim().match(FIELD);
+    const field = { name, type: type.toLowerCase(), many: Boolean(list || listAfter) };
+    const columns = [...(fields.get(table)?.fields ?? []), field];
+    fields.set(table ?? name, table ? { name: table, many: true, fields: columns } : field);
   }
-  return parts.map((part) => {
-    const [, name, type = "auto", list] = part.match(FIELD);
-    return { name, type: type.toLowerCase(), many: Boolean(list) };
-  });
+  return [...fields.values()];
 }
 
 /** Extract from the pasted text, or more fields from the open document. */
 export async function extractText() {
-  const fields = typedFields();
-  const { text = byId("text").value, summary: { id, key } = {} } = state.view ?? {};
-  if (!text.trim()) throw new Error("There is no text. Paste one, or drop a file.");
-  const row = await extract({ text, id, fields });
-  show(await add({ row, fields, key }));
+  if (byId("extract").disabled) return;
+  const [fields, key, text] = [typedFields(), state.view?.summary.key, byId("text").value];
+  if (!key && !text.trim()) throw new Error("There is no text. Paste one, or drop a file.");
+  const path = key ? `extract?key=${key}` : "extract";
+  const view = await extract(path, { text: key ? "" : text, fields }, "Reading…");
+  if (!key && byId("text").value !== text) return; // what is still being typed must stay text
   if (!key) byId("text").value = "";
+  showUnlessMoved(view, key);
 }
 
 /** A file that cannot be read does not stop the others. */
 export async function extractFiles(files) {
-  const fields = typedFields();
-  const [views, problems] = [[], []];
-  for (const file of files) {
+  const [fields, key] = [JSON.stringify(typedFields()), state.view?.summary.key];
+  let isFirst = true;
+  for (const [index, file] of files.entries()) {
     const form = new FormData();
     form.set("file", file);
-    if (fields) form.set("fields", JSON.stringify(fields));
+    form.set("fields", fields);
     try {
-      views.push(await add({ row: await extract(form), fields }));
+      const view = await extract("extract", form, `Reading ${index + 1} of ${files.length}…`);
+      if (isFirst) showUnlessMoved(view, key);
+      isFirst = false;
     } catch ({ message }) {
-      problems.push(message.includes(file.name) ? message : `${file.name}: ${message}`);
+      const problem = message.includes(file.name) ? message : `${file.name}: ${message}`;
+      byId("broken-files").append(element("li", {}, problem));
     }
   }
-  if (views.length) show(views[0]);
-  if (problems.length) throw new Error(problems.slice(0, 5).join("\n"));
 }
 
-async function extract(content) {
-  document.activeElement.blur();
+async function extract(path, content, message) {
   byId("extract").disabled = true;
-  say("Reading…");
+  say(message);
   try {
-    return await post("extract", content);
+    const view = await post(path, content);
+    note(view.summary);
+    drawQueue(state.view?.summary.key);
+    return view;
   } finally {
     byId("extract").disabled = false;
     say("");
   }
+}
+
+/** The screen stays as it is for someone who has begun to type, or gone to another document. */
+function showUnlessMoved(view, key) {
+  if (state.view?.summary.key !== key || state.input) return;
+  if (document.activeElement === byId("fields")) say("Esc goes from Fields to the cards.");
+  else document.activeElement.blur();
+  show(view);
+  holdKeys();
 }

@@ -18,8 +18,3 @@ export function toPoints(text, units) {
   for (let unit = 0; unit < units; unit += width(text, unit)) points++;
   return points;
 }
-
-export function slice(text, start, end) {
-  const units = toUnits(text, [start, end]);
-  return text.slice(units.get(start), units.get(end));
-}

@@ -7,18 +7,22 @@ const entries = new Map();
 export function note(summary) {
   const node = entries.get(summary.key)?.node ?? byId("queue").appendChild(element("li"));
   entries.set(summary.key, { summary, node });
-  const name = title(summary);
+  const { title, is_named: isNamed } = summary;
   const button = element(
     "button",
-    { value: summary.key, title: name },
-    element("b", {}, name.split(/[\\/]/).at(-1) || name),
+    { value: summary.key, title },
+    element("b", {}, (isNamed && title.split(/[\\/]/).at(-1)) || title),
     element("small", {}, state(summary)),
     score(summary),
   );
   node.replaceChildren(button);
 }
 
-export const title = ({ id, key }) => String(id ?? key.slice(0, 12));
+export function noteAll(summaries) {
+  entries.clear();
+  byId("queue").replaceChildren();
+  summaries.forEach(note);
+}
 
 function state({ error, open, decided }) {
   if (error) return "could not be read";
@@ -26,7 +30,8 @@ function state({ error, open, decided }) {
 }
 
 function score({ error, open, rank }) {
-  const [kind, text] = error ? ["low", "!"] : open ? [level(rank), percent(rank)] : ["high", "✓"];
+  const sure = rank ? [level(rank), percent(rank)] : ["low", "?"];
+  const [kind, text] = error ? ["low", "!"] : open ? sure : ["high", "✓"];
   return element("span", { className: `score ${kind}` }, text);
 }
 

@@ -2,74 +2,90 @@
 
 import { post } from "./api.js";
 import { drawCards } from "./cards.js";
-import { byId } from "./dom.js";
-import { beside, drawQueue, note, title } from "./queue.js";
-import { drawSheet, revealQuote } from "./sheet.js";
-import { current, hueOf, itemsOf, state } from "./state.js";
+import { byId, element } from "./dom.js";
+import { drawPages } from "./pages.js";
+import { beside, drawQueue, nextOpen, note } from "./queue.js";
+import { drawSheet } from "./sheet.js";
+import { cellsOf, current, hueOf, isOpen, isTable, state, widthOf } from "./state.js";
 
-// Documents pasted in this tab. The server forgets them when it restarts, and is then reminded.
-const pasted = new Map();
-
-export async function add(content) {
-  const view = await post("review/add", content);
-  pasted.set(view.summary.key, [...(pasted.get(view.summary.key) ?? []), content]);
-  note(view.summary);
-  return view;
-}
-
-export async function ask(action, content) {
-  try {
-    return await post(`review/${action}`, content);
-  } catch (error) {
-    if (error.status !== 404 || !pasted.has(content.key)) throw error;
-    for (const added of pasted.get(content.key)) await post("review/add", added);
-    return post(`review/${action}`, content);
-  }
-}
+const HOLD_MS = 300;
 
 /** Show a document at the field `name`, or its first open one; with null, the box to paste in. */
 export function show(view, name) {
-  if (view?.summary.key !== state.view?.summary.key) {
-    state.drafts.clear();
-    document.querySelector("main").scrollTop = 0;
-  }
+  if (view?.summary.key !== state.view?.summary.key) document.querySelector("main").scrollTop = 0;
   state.view = view;
   [byId("compose").hidden, byId("reading").hidden] = [Boolean(view), !view];
   if (view) {
-    const { summary, cards } = view;
+    const { summary, cards, unread = [] } = view;
     note(summary);
-    byId("title").textContent = title(summary);
+    byId("title").textContent = summary.title;
     Object.assign(byId("problem"), { textContent: summary.error, hidden: !summary.error });
-    name ??= (cards.find((card) => !card.decided) ?? cards[0])?.field.name;
+    byId("unread").hidden = !unread.length;
+    byId("unread-parts").replaceChildren(...unread.map((part) => element("li", {}, part)));
+    for (const cell of cards.flatMap((card) => card.decided ?? [])) cell.ticked = true;
+    name ??= (cards.find(isOpen) ?? cards[0])?.field.name;
   }
   drawQueue(view?.summary.key);
   focus(name);
-  if (!view) byId("text").focus();
+  if (!view && document.activeElement !== byId("fields")) byId("text").focus();
 }
 
 export async function open(key) {
-  if (key) show(await ask("show", { key }));
+  if (!key) return;
+  byId("reading").ariaBusy = "true";
+  show(await post("show", { key }).finally(() => (byId("reading").ariaBusy = null)));
+  // OCR takes seconds, so the server reads the next document while this one is reviewed.
+  const following = nextOpen(key);
+  if (following && following !== key) post("show", { key: following }).catch(() => {});
 }
 
-export function focus(name, input = null) {
+/** Cards that have appeared by themselves take no key or click before they can have been seen. */
+export function holdKeys() {
+  byId("cards").inert = true;
+  setTimeout(() => (byId("cards").inert = false), HOLD_MS);
+}
+
+export function focus(name, cell = 0, input = null) {
   Object.assign(state, { name, input });
-  draw();
-  revealQuote();
-}
-
-export function draw() {
-  const quotes = (state.view?.cards ?? []).flatMap((card) => {
-    const look = { name: card.field.name, hue: hueOf(card), current: card === current() };
-    const placed = itemsOf(card).filter((item) => item.start !== null);
-    return placed.map(({ start, end }) => ({ start, end, ...look }));
-  });
-  drawSheet(state.view?.text ?? "", quotes);
+  const count = isTable(current()) ? cellsOf(current()).length : 0;
+  state.cell = Math.max(0, Math.min(cell, count - 1));
+  const quotes = (state.view?.cards ?? []).flatMap(quotesOf);
+  const showsPages = Boolean(state.view?.pages) && !state.showsText;
+  [byId("pages").hidden, byId("sheet").hidden] = [!showsPages, showsPages];
+  byId("switch").hidden = !state.view?.pages;
+  byId("switch").firstChild.textContent = showsPages ? "Text" : "Page";
+  if (showsPages) drawPages(state.view, quotes);
+  else drawSheet(state.view?.text ?? "", quotes);
   drawCards();
+  const shown = byId(showsPages ? "pages" : "sheet");
+  shown.querySelector(".current")?.scrollIntoView({ block: "nearest" });
 }
 
-export function stepField(step) {
-  const card = state.view?.cards[state.view.cards.indexOf(current()) + step];
-  if (card) focus(card.field.name);
+function quotesOf(card) {
+  const { name, fields } = card.field;
+  const quotes = cellsOf(card).map((cell, index) => {
+    const isCurrent = card === current() && (!fields || index === state.cell);
+    const column = fields?.[index % fields.length].name;
+    const label = fields ? isCurrent && column : name;
+    return { ...cell, name, index, label, hue: hueOf(card), current: isCurrent };
+  });
+  return quotes.filter((quote) => quote.start !== null);
 }
+
+export function switchView() {
+  state.showsText = !state.showsText;
+  focus(state.name, state.cell);
+}
+
+/** Up or down: through a table's rows, and then to another field. */
+export function stepField(step) {
+  const card = current();
+  const cell = isTable(card) ? state.cell + step * widthOf(card) : -1;
+  if (cell >= 0 && cell < cellsOf(card).length) return focus(state.name, cell);
+  const next = state.view?.cards[state.view.cards.indexOf(card) + step];
+  if (next) focus(next.field.name);
+}
+
+export const stepCell = (step) => focus(state.name, state.cell + step);
 
 export const stepDocument = (step) => open(beside(state.view?.summary.key, step));

@@ -1,11 +1,11 @@
-// The document: its highlights, and the words that a person selects in it.
+// The document's text: its highlights, and the words that a person selects in it.
 
 import { byId, element } from "./dom.js";
 import { toPoints, toUnits } from "./offsets.js";
 
 const sheet = byId("sheet");
 
-/** quotes: {start, end, name, hue, current}. Where they overlap, the current or shortest shows. */
+/** quotes: cells, with how to show them. Where they overlap, the current or shortest shows. */
 export function drawSheet(text, quotes) {
   const units = toUnits(text, quotes.flatMap(({ start, end }) => [start, end]));
   const spans = quotes
@@ -24,15 +24,10 @@ export function drawSheet(text, quotes) {
   sheet.replaceChildren(pieces);
 }
 
-function mark({ name, hue, current }, isFirst) {
+function mark({ name, index, label, hue, current }, isFirst) {
   const node = element("mark", { className: `${hue} ${current ? "current" : ""}` });
-  node.dataset.name = name;
-  if (isFirst) node.dataset.label = name;
+  Object.assign(node.dataset, { name, index }, label && isFirst && { label });
   return node;
-}
-
-export function revealQuote() {
-  sheet.querySelector("mark.current")?.scrollIntoView({ block: "nearest" });
 }
 
 /** The selected words' offsets, less the spaces around them; null if there are none. */
@@ -47,7 +42,7 @@ export function selectedSpan(text) {
   const words = text.slice(from, to);
   if (!words.trim()) return null;
   const first = from + words.length - words.trimStart().length;
-  return spanOf(text, first, words.trim().length);
+  return [toPoints(text, first), toPoints(text, first + words.trim().length)];
 }
 
 function unitsBefore(node, offset) {
@@ -56,17 +51,4 @@ function unitsBefore(node, offset) {
   // A drag may begin or end outside the sheet.
   if (before.comparePoint(node, offset) <= 0) before.setEnd(node, offset);
   return before.toString().length;
-}
-
-/** Where these words next stand after the code point `after`, whatever their case and spacing. */
-export function findSpan(text, words, after) {
-  const escaped = words.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const pattern = new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu");
-  pattern.lastIndex = toUnits(text, [after]).get(after);
-  const match = escaped && (pattern.exec(text) ?? pattern.exec(text));
-  return match ? spanOf(text, match.index, match[0].length) : null;
-}
-
-function spanOf(text, from, length) {
-  return { start: toPoints(text, from), end: toPoints(text, from + length) };
 }
