@@ -56,7 +56,7 @@ class CTranslate:
             converter.convert(str(folder), quantization="int8")
         self.vocabulary, self.batch = vocabulary, batch
         self.name = f"{ctranslate2.__version__}, {workers} × {threads} threads, batches of {batch}"
-        self.translator = ctranslate2.Seq2SeqExtractor(
+        self.translator = ctranslate2.Translator(
             str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
         )
 
