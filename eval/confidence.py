@@ -21,11 +21,10 @@ from genie.models.loading import load_model
 from genie.pipeline.calibrate import to_result, verify
 from genie.pipeline.request import Request, Task
 from genie.pipeline.run import predict
-from genie.trainer.alignment import place
-from genie.trainer.calibrating import Calibrating
-from genie.trainer.calibrator import fit_calibration
+from genie.trainer.alignment import align
+from genie.trainer.calibration import Calibrator, fit_calibration
 from genie.trainer.context import open_context
-from genie.trainer.job import Job
+from genie.trainer.extraction import ExtractionTraining
 from genie.trainer.options import TrainOptions
 
 HEAD = ("Confidence", "Held-out log loss", "ECE", "Coverage at 90%", "at 95%", "at 98%")
@@ -41,15 +40,17 @@ def main() -> None:
 
     options = TrainOptions(quiet=True)
     trained = replace(load_model(args.model, None), calibration=None, verifier=None)
-    job = Job.plan(read_rows(args.train), None, [spec.field for spec in trained.specs], options)
-    placed = [place(row, options.conventions) for row in job.rows]
+    job = ExtractionTraining.plan(
+        read_rows(args.train), None, [spec.field for spec in trained.specs], options
+    )
+    placed = [align(row, options.conventions) for row in job.rows]
     with (
         tempfile.TemporaryDirectory() as work,
-        open_context(Path(work) / "model", "", options, time.monotonic()) as site,
+        open_context(Path(work) / "model", "", options, time.monotonic()) as context,
     ):
-        calibrating = Calibrating(trained, placed, job.development, options.conventions, site)
+        calibrating = Calibrator(trained, placed, job.development, options.conventions, context)
         held_out = calibrating.read(job.development, share=1)
-        plain, loss = fit_calibration(calibrating.cases(held_out))
+        plain, loss = fit_calibration(calibrating.answers(held_out))
         verified, verified_loss = calibrating.with_verifier(held_out)
     assert verified.verifier
 

@@ -15,7 +15,7 @@ from genie.normalize import Conventions
 from genie.rows import Row
 from genie.text.sentences import sentence_spans
 from genie.text.words import overlap
-from genie.trainer.alignment import place
+from genie.trainer.alignment import align
 
 LENGTHS = (20_000, 200_000, 2_000_000)
 
@@ -45,7 +45,7 @@ def _clauses(rows: Sequence[Row]) -> str:
     """The sentences from the middle of other documents in which none of their labels stands."""
     clauses = []
     for row in rows:
-        placed = place(row, Conventions()).fields.values()
+        placed = align(row, Conventions()).fields.values()
         values = [span for labels in placed for label in labels for span in label.spans]
         spans = sentence_spans(row.text)
         middle = spans[len(spans) // 4 : -len(spans) // 4]

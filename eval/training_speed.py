@@ -23,7 +23,7 @@ from genie.metrics import f1_score
 from genie.nn.hardware import has_bf16
 from genie.nn.pretrained import load_transformer
 from genie.rows import Row
-from genie.trainer.recipes import CPU_BASE
+from genie.trainer.base_choice import SMALL
 from genie.trainer.split import hold_out
 
 SHARES = (1 / 6, 1 / 3, 1)
@@ -33,7 +33,7 @@ BATCH, RATE = 4, 5e-4
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="rows whose fields each have one value")
-    parser.add_argument("--base", default=CPU_BASE)
+    parser.add_argument("--base", default=SMALL)
     parser.add_argument("--steps", type=int, default=150, help="the peer's")
     args = parser.parse_args()
 

@@ -43,7 +43,7 @@ class Search:
         self.request, self.text = request, (text := request.text)
         self.normaliser = Normaliser(text, request.conventions)
         specs = list(request.task.specs.values())
-        self.windows, self._selected = _windows(trained, text)
+        self.windows, self._selected = _windows(trained, text, specs)
         self._passages = self.windows.all()
         self._found: dict[FieldSpec, list[Found]] = {spec: [] for spec in specs}
         self._absence = dict.fromkeys(specs, 1.0)
@@ -191,9 +191,11 @@ def search(model: Model, searches: Sequence[Search], attention: bool) -> None:
     take([(one, step) for one in searches for step in one.second_looks()])
 
 
-def _windows(trained: "Trained", text: str) -> tuple[Windows, bool]:
+def _windows(trained: "Trained", text: str, specs: Sequence[FieldSpec]) -> tuple[Windows, bool]:
     """Windows over the whole text or, where it is long, over the selected sentences."""
-    model, selector = trained.model, trained.selector
+    # A selector knows only the fields that it was fitted to.
+    is_learnt = {spec.field.name for spec in specs} <= {spec.field.name for spec in trained.specs}
+    model, selector = trained.model, trained.selector if is_learnt else None
     if selector is None or len(text) < _CHARACTERS_A_TOKEN * model.window:
         whole = Windows(text, model.vocabulary.words(text), model.window)
         if selector is None or whole.tokens <= model.window:

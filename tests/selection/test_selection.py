@@ -19,7 +19,7 @@ from genie.selection.choosing import choose
 from genie.text.excerpts import excerpt
 from genie.text.passages import Passage
 from genie.text.sentences import LONGEST, sentence_spans
-from genie.trainer.job import Job
+from genie.trainer.extraction import ExtractionTraining
 
 CLAUSES = ["Each side sent the order by March.", "The city is paid for.", "Keep it dry and cool."]
 PIECES = ["Pay now. ", "Łódź ", "\n", "\r\n\r\n", "🧾", "\ud800", "あ。", "x" * 90, "a, b ", '"']
@@ -97,7 +97,7 @@ def selecting(tmp_path_factory, tiny_base):
     out = tmp_path_factory.mktemp("selecting") / "model"
     options = {"epochs": 25, "learning_rate": 0.04, "quiet": True, "minutes": 5}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("genie.trainer.job.SELECTED_WINDOW", 256)
+        patch.setattr("genie.trainer.extraction.SELECTED_WINDOW", 256)
         return genie.train(long_payments(120), out, base=tiny_base, **options).path
 
 
@@ -151,7 +151,9 @@ def test_the_neural_rankers_select_too(kind, tmp_path, tiny_bert, monkeypatch):
 
 def test_a_selector_that_costs_f1_is_left_out(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("genie.trainer.recipes.WINDOW", 128)
-    monkeypatch.setattr(Job, "_score", lambda _, model, *__: (50 if model.selector else 90, 3))
+    monkeypatch.setattr(
+        ExtractionTraining, "_score", lambda _, model, *__: (50 if model.selector else 90, 3)
+    )
     assert stored_selector(long_payments(30), tmp_path / "m") is None
     assert "so it is left out" in capsys.readouterr().err
 

@@ -4,7 +4,7 @@ from genie.data import read_rows
 from genie.normalize import Conventions
 from genie.schema import Field
 from genie.text.style import learn_style, restyle
-from genie.trainer.alignment import place
+from genie.trainer.alignment import align
 from genie.trainer.label_search import Aligner
 from genie.trainer.schema_inference import infer_specs
 
@@ -17,7 +17,7 @@ def spec_of(pairs):
     rows = read_rows(
         {"text": f"Sold by {q} today", "fields": {"firm": label}} for q, label in pairs
     )
-    placed = [place(row, Conventions()) for row in rows]
+    placed = [align(row, Conventions()) for row in rows]
     return infer_specs(placed, [Field("firm")], Conventions(), can_write=True)[0]
 
 
