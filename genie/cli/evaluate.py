@@ -5,7 +5,7 @@ import json
 import sys
 from typing import Any
 
-from genie.cli.options import add_dtype, add_length, add_shared
+from genie.cli.options import add_checks, add_dtype, add_length, add_shared
 from genie.cli.terminal import tell
 
 
@@ -57,6 +57,7 @@ def add_parser(subparsers: Any) -> None:
         "--report", metavar="FILE.html", help="write a page of charts, errors and attention maps"
     )
     add_length(parser.add_argument_group("for summarisers"))
+    add_checks(parser)
     add_dtype(parser)
     add_shared(parser)
 
@@ -70,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
         predictions=args.predictions,
         match=args.match,
         schema=args.schema,
+        checks=args.check or None,
         precision=args.precision,
         partly_labelled=args.partly_labelled,
         locale=args.locale,

@@ -47,7 +47,7 @@ def from_model(
     asked = {
         wanted.name: _as_learnt(wanted, own[name]) if name else wanted
         for wanted in fields
-        if (name := find_name(wanted.name, own)) or not extractor.fixed
+        if (name := find_name(wanted.name, own)) or not (own and extractor.fixed)
     }
     labelled = list(dict.fromkeys(name for row in gold for name in labels_of(row)))
     unknown = [name for name in labelled if name not in asked]

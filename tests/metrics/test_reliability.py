@@ -170,3 +170,5 @@ def test_the_command_line_gives_the_threshold(tmp_path, capsys, monkeypatch):
     command = ["eval", "gold.jsonl", "--predictions", "out.jsonl", "--match", "value"]
     assert main([*command, "--precision", "0.98"]) == 0
     assert re.search(r"precision of 0.98 +0.75\s+Coverage there +80.0", capsys.readouterr().out)
+    assert main([*command, "--check", "x > 0"]) == 1
+    assert "checks guide a model" in capsys.readouterr().err
