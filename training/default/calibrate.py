@@ -16,7 +16,7 @@ from genie.pipeline.calibrate import to_result
 from genie.pipeline.request import Request, Task
 from genie.pipeline.run import predict
 from genie.schema import FieldSpec
-from genie.trainer.calibrator import cases_of, fit_calibration
+from genie.trainer.calibration import cases_of, fit_calibration
 from training.default.held_out import cases, false_share
 from training.markup import written
 
