@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from genie.cli.options import add_checks, add_dtype, add_length, add_shared
-from genie.cli.terminal import tell
+from genie.cli.terminal import tell, telling_ocr
 
 
 def add_parser(subparsers: Any) -> None:
@@ -25,7 +25,7 @@ def add_parser(subparsers: Any) -> None:
         "-m",
         "--model",
         metavar="DIR",
-        help="folders or Hub ids (default: the default model)",
+        help="default (the default), fast, folders or Hub ids",
         **several,
     )
     parser.add_argument(
@@ -62,6 +62,7 @@ def add_parser(subparsers: Any) -> None:
     add_shared(parser)
 
 
+@telling_ocr()
 def run(args: argparse.Namespace) -> int:
     from genie.tasks.evaluate import evaluate
 

@@ -1,10 +1,12 @@
 """`genie train`: fine-tune a model on (text, values) rows."""
 
 import argparse
+from contextlib import nullcontext
 from dataclasses import fields
 from typing import Any
 
 from genie.cli.options import add_shared
+from genie.cli.terminal import telling_ocr
 
 
 def add_parser(subparsers: Any) -> None:
@@ -74,5 +76,6 @@ def run(args: argparse.Namespace) -> int:
 
     given = {option.name: getattr(args, option.name) for option in fields(TrainOptions)}
     options = {name: value for name, value in given.items() if value is not None}
-    train(args.data, args.out, dev=args.dev, schema=args.schema, **options)
+    with nullcontext() if args.quiet else telling_ocr():
+        train(args.data, args.out, dev=args.dev, schema=args.schema, **options)
     return 0

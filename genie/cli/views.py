@@ -99,6 +99,8 @@ def print_result(document: Input, result: Result, has_threshold: bool) -> None:
     if result.share_read < 1:
         percent = math.floor(round(100 * result.share_read, 9)) or "under 1"
         console.print(plain(f"Read {percent}% of the text; the selector skipped the rest."))
+    if result.checks or result.unread or result.share_read < 1:
+        console.print()  # as a table ends
 
 
 def print_summary(document: Input, summary: Summary) -> None:

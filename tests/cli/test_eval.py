@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from genie.cli import main
 
@@ -58,3 +59,14 @@ def test_mistakes_give_one_line(capsys, options, message):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
+
+
+def test_scans_are_read_and_their_pages_are_told(capsys, monkeypatch):
+    scan = Image.new("L", (300, 80), "white")
+    ImageDraw.Draw(scan).text((20, 20), "At Dorna", font=ImageFont.load_default(32))
+    scan.save("a.png")
+    Path("scans.csv").write_text("file,shop\na.png,Dorna\n")
+    monkeypatch.setattr("genie.cli.terminal.OCR_SECONDS", 0)
+    assert main(["eval", "scans.csv", "--predictions", "scans.csv", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["f1"], "OCR: page 1 of 1, a.png" in err) == (100, True)
