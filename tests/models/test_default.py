@@ -88,7 +88,7 @@ def test_the_grammar_allows_all_that_the_mixture_teaches(own_data, tmp_path, mon
     )
     asked, teach = [], model.examples
     monkeypatch.setattr(model, "examples", lambda *both: asked.append(both) or teach(*both))
-    list(islice(mixture.Mixture(model, tmp_path, Counter()), 60))
+    list(islice(mixture.Mixture(model, tmp_path, Counter(), 0), 60))
     kinds = Counter()
     for passage, targets in asked:
         [example] = teach(passage, targets)
@@ -120,9 +120,7 @@ def test_the_recipe_resumes_and_its_folder_answers_as_a_saved_copy(
         )
 
     first = train("first", 1e-5, "--rate", 0.3)
-    second = train(
-        "second", 5e-4, "--rate", 0, "--start", tmp_path / "first" / "adapter.safetensors"
-    )
+    second = train("second", 5e-4, "--rate", 0, "--start", tmp_path / "first-model")
     assert not first.allclose(load_t5(str(tiny_base))[0].decoder[0].feed.up.weight, atol=1e-3)
     assert second.allclose(first, atol=1e-4)
 

@@ -12,6 +12,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
+from genie.models.manifest import ADAPTER, read_manifest
 from genie.models.seq2seq import Seq2SeqExtractor
 from genie.models.t5 import lora
 from genie.models.t5.checkpoint import load_t5
@@ -34,7 +35,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the checkpoint and the snapshots")
     parser.add_argument("--base", default="google/flan-t5-large")
     parser.add_argument("--hours", type=float, required=True, help="in all, with those of --start")
-    parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--start", type=Path, help="a model folder to go on from")
     parser.add_argument("--rate", type=float, default=6e-4)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
@@ -54,7 +55,7 @@ class Training:
         ranks = {rf"encoder\.({upper})\.": ENCODER_RANK, "decoder": DECODER_RANK}
         dtype = torch.bfloat16 if has_bf16(CPU) else torch.float32
         if args.start:
-            lora.attach(self.network, load_file(args.start), dtype)
+            lora.attach(self.network, load_file(args.start / ADAPTER[0]), dtype)
         else:
             lora.add_adapter(self.network, ranks, dtype)
         self.weights = {n: w for n, w in self.network.named_parameters() if w.requires_grad}
@@ -65,10 +66,11 @@ class Training:
         if self.checkpoint.exists():
             self._resume()
         elif args.start:
-            self._read_progress(args.start)
+            settings = read_manifest(args.start).settings
+            self.hours, self.tokens = settings["hours"], settings["tokens"]
 
     def run(self) -> None:
-        examples = iter(Mixture(self.model, self.args.corpora, self.uses))
+        examples = iter(Mixture(self.model, self.args.corpora, self.uses, seed=self.tokens))
         saved, losses = time.monotonic(), []
         while self.hours < self.args.hours:
             began, before = time.process_time(), self.hours
@@ -108,12 +110,6 @@ class Training:
     def _notes(self) -> dict[str, str]:
         return {"base": self.args.base, "hours": str(self.hours), "tokens": str(self.tokens)}
 
-    def _read_progress(self, file: Path) -> dict[str, str]:
-        with safe_open(file, "pt") as stored:
-            notes = stored.metadata()
-        self.hours, self.tokens = float(notes["hours"]), int(notes["tokens"])
-        return notes
-
     def _save_adapter(self, name: str) -> None:
         save_file(
             lora.adapter_of(self.network), self.args.out / f"{name}.safetensors", self._notes()
@@ -128,7 +124,9 @@ class Training:
         self._save_adapter("adapter")
 
     def _resume(self) -> None:
-        notes = self._read_progress(self.checkpoint)
+        with safe_open(self.checkpoint, "pt") as stored:
+            notes = stored.metadata()
+        self.hours, self.tokens = float(notes["hours"]), int(notes["tokens"])
         self.steps, self.uses = int(notes["steps"]), Counter(json.loads(notes["uses"]))
         for key, tensor in load_file(self.checkpoint).items():
             part, name = key.split("/", 1)

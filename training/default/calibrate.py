@@ -16,7 +16,7 @@ from genie.pipeline.calibrate import to_result
 from genie.pipeline.request import Request, Task
 from genie.pipeline.run import predict
 from genie.schema import FieldSpec
-from genie.trainer.calibration import cases_of, fit_calibration
+from genie.trainer.calibration import fit_calibration, scored_answers
 from training.default.held_out import cases, false_share
 from training.markup import written
 
@@ -72,7 +72,7 @@ def calibrate(folder: Path) -> tuple[float, Calibration]:
         print(f"Null bias {bias}: F1 {scores[bias]:.1f}, {false_share(rows, given):.1f}% false")
     bias = max(bias for bias, f1 in scores.items() if f1 >= max(scores.values()) - F1_GIVEN_UP)
     # Users name other fields, so nothing is learnt of any one field.
-    judged = cases_of(rows, found[bias], "value")
+    judged = scored_answers(rows, found[bias], "value")
     calibration, loss = fit_calibration(
         [one._replace(features=one.features._replace(field="")) for one in judged]
     )

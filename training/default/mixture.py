@@ -52,8 +52,8 @@ class Mixture:
     uses: how often each text has been drawn, by its hash. The least used come first.
     """
 
-    def __init__(self, model: Model, corpora: Path, uses: Counter[str]) -> None:
-        self.model, self.uses, self.chance = model, uses, random.Random(uses.total())
+    def __init__(self, model: Model, corpora: Path, uses: Counter[str], seed: int) -> None:
+        self.model, self.uses, self.chance = model, uses, random.Random(seed)
         self._samples = {name: one.read(corpora / one.folder) for name, one in SOURCES.items()}
         self._vary = Variation(self._samples["written"], self.chance)
         self._slots = [slot for one in self._samples["written"] for slot in one.slots]
