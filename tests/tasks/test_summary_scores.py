@@ -13,6 +13,7 @@ from rouge_score.rouge_scorer import RougeScorer
 import genie
 from genie import DataError, OptionError, Result
 from genie.cli import main
+from genie.documents import as_document
 from genie.result import Sentence, Summary
 from genie.tasks.summarisation import read_summaries
 from genie.tasks.summarisation.evaluation import Rouge
@@ -40,7 +41,7 @@ class Lead:
         return self
 
     def summarize_many(self, texts, sentences=None, tokens=None):
-        for text in texts:
+        for text in (as_document(one).text for one in texts):
             spans = sentence_spans(text)[: sentences or 1]
             chosen = tuple(Sentence(text[start:end], start, end, 0.5) for start, end in spans)
             yield Summary(" ".join(sentence.text for sentence in chosen), chosen)
