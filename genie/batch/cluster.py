@@ -67,10 +67,13 @@ def joined(address: str, workers: int | None, device: str | None) -> Iterator[Po
             )
         else:
             ray.init(address, **quiet)
-    except (ConnectionError, ValueError) as error:
+    except Exception as error:  # Ray raises a bare one when it is too slow to start
+        reason = str(error).strip().partition("\n")[0]
         raise OptionError(
-            f"cannot reach Ray at {address}: {str(error).splitlines()[0]} Check the address, "
-            "or give --ray alone to use this machine."
+            f"Ray did not start: {reason} Try again, or leave out --ray."
+            if address == LOCAL
+            else f"cannot reach Ray at {address}: {reason} Check the address, or give --ray alone "
+            "to use this machine."
         ) from error
     try:
         probe = ray.remote(num_cpus=0, num_gpus=1)(_has_cuda)

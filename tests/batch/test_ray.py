@@ -108,6 +108,22 @@ def test_a_ray_that_could_contact_outside_addresses_is_not_started(monkeypatch):
         pass
 
 
+def test_local_ray_is_kept_to_this_machine_and_a_failed_start_is_explained(monkeypatch):
+    def init(address, **options):
+        started.update(os.environ, **options)
+        raise Exception("The current node timed out.")
+
+    started = {}
+    monkeypatch.setattr("os.environ", os.environ.copy())
+    monkeypatch.setattr("ray.init", init)
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", pytest.fail)
+    with pytest.raises(OptionError, match="did not start: The cur"), joined("local", None, None):
+        pass
+    sys.modules["ray._private.node"].Node.start_api_server("the dashboard's process was started")
+    assert (started["resources"], started["include_dashboard"]) == ({"TPU": 0}, False)
+    assert started["RAY_USAGE_STATS_ENABLED"] == started["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] == "0"
+
+
 def test_a_worker_gets_whole_documents_and_returns_a_fault_as_a_row(monkeypatch, vocabulary):
     from genie.batch.actors import Settings, Worker, dumps, loads
 
