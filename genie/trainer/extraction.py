@@ -13,6 +13,7 @@ from genie.metrics import f1_score
 from genie.metrics.values import spreadsheet_labels
 from genie.models import folder
 from genie.models.folder import Trained
+from genie.models.loading import PACKAGED
 from genie.models.protocol import Model
 from genie.models.t5.lora import merge_adapter
 from genie.models.t5.session import T5Network
@@ -20,7 +21,7 @@ from genie.pipeline.calibrate import to_result
 from genie.rows import Row, fingerprint
 from genie.schema import Field, FieldSpec
 from genie.trainer.alignment import AlignedRow, align
-from genie.trainer.base_choice import choose_base, measure
+from genie.trainer.base_choice import FAST, LARGE, choose_base, measure
 from genie.trainer.calibration import CALIBRATING_SHARE, Calibrator, predict_rows
 from genie.trainer.checkpoint import Progress, digest
 from genie.trainer.context import TrainingContext, open_context
@@ -144,6 +145,8 @@ class ExtractionTraining:
             resumed = context.work.load() if context.work else None
             chosen = choose_base(options, self.rows, measure(context.device))
             base, why = (resumed[0].base, "the unfinished run did") if resumed else chosen
+            if base in (FAST, LARGE) and Path(str(base)).exists():
+                base = str(PACKAGED / str(base))  # and not the user's folder of that name
             options, reason = replace(options, base=context.agreed(base)), f", since {why}"
         with context.display.phase("Loading the model"):
             recipe = prepare(options, self.rows, specs, context.device).with_epochs(options.epochs)

@@ -23,8 +23,6 @@ _SIMILAR, _SIMILAR_WITH_STEM = 78, 66
 _MOST_WORDS = 12
 # A label with more letters than this is sought by its two ends.
 _LONG = 60
-# A wrapped label goes on within so many lines.
-_WRAP_LINES = 4
 
 
 class _Index:
@@ -67,30 +65,6 @@ class Aligner:
         spans = self._exact(value) if is_typed(label) else self._in_any_case(value)
         found = {start: end for start, end in spans if glue(self.text, start, end) < 2}
         return sorted((found | dict(self._by_value(label))).items())
-
-    def wrapped(self, value: str) -> dict[Span, int]:
-        """Where a label starts on one line and goes on below, past other cells: the span of its
-        first part, and the end of its last."""
-        words, terms, found = _terms(value), self.terms, {}
-
-        def run(at: int, done: int) -> int:
-            return Prefix.similarity(words[done:], self.folded[at : at + len(words) - done])
-
-        for first in self._term_index.places.get(words[0], ()) if words else ():
-            done = head = run(first, 0)
-            stop = first + head
-            while done < len(words):
-                below = (
-                    at
-                    for at in self._term_index.places.get(words[done], ())
-                    if 0 < self.text.count("\n", terms[stop - 1][1], terms[at][0]) <= _WRAP_LINES
-                )
-                if not (more := max(((run(at, done), -at) for at in below), default=None)):
-                    break
-                done, stop = done + more[0], more[0] - more[1]
-            if head < done == len(words):
-                found[terms[first][0], terms[first + head - 1][1]] = terms[stop - 1][1]
-        return found
 
     def values(self, kind: str) -> dict[object, list[Span]]:
         """The places of each value of a kind."""
@@ -165,7 +139,7 @@ class Aligner:
 
     def _alike_by_ends(self, value: str, wanted: str) -> list[tuple[Span, float]]:
         """Trying every run of words against a long label would take its length squared."""
-        words, offsets = _terms(value), self._offsets
+        words, offsets = folded_terms(value), self._offsets
         heads, tails = (
             [span for span, _ in self._alike(" ".join(end))] for end in _ends(words, _LONG // 2)
         )
@@ -234,7 +208,7 @@ class Aligner:
     def _in_any_case(self, value: str) -> list[Span]:
         return [
             self._with_signs(self.terms[first][0], self.terms[stop - 1][1], value)
-            for first, stop in self._term_index.find(_terms(value))
+            for first, stop in self._term_index.find(folded_terms(value))
         ] or self._exact(value)
 
     def _loosest(self, spans: list[Span]) -> list[Span]:
@@ -303,7 +277,7 @@ def _printed(text: str) -> list[Span]:
     return [span for span in word_spans(text) if not text[span[0]].isspace()]
 
 
-def _terms(value: str) -> list[str]:
+def folded_terms(value: str) -> list[str]:
     return [_fold(value[start:end]) for start, end in word_spans(value) if value[start].isalnum()]
 
 

@@ -47,8 +47,8 @@ LORA_RANK = 16
 BILSTM_WIDTH = 256
 # One NLI pair is right or wrong, so its accuracy varies by about this much.
 ACCURACY_SPREAD = 45.0
-# The same for the F1 of one row's few fields.
-F1_SPREAD = 15.0
+# The same for one row's F1, and half as much again, since training seldom does harm.
+F1_SPREAD = 25.0
 SUBWORDS, ALPHABET = 4000, 2000
 # Rarer words stay in pieces, so that training meets what an unseen word looks like.
 FEWEST_USES = 4

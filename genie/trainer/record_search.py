@@ -10,10 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from rapidfuzz.distance import Prefix
+
 from genie.metrics.values import value_key
 from genie.rows import Label, label_text
 from genie.text.words import LINE_BREAKS, Span, overlap
-from genie.trainer.label_search import Aligner, is_typed
+from genie.trainer.label_search import Aligner, folded_terms, is_typed
 
 # A cell that is found is worth 1, less these costs for each character and line break between it
 # and the rest of its record. Words are worth more than a figure, which may be there by chance.
@@ -23,6 +25,8 @@ REPEAT_WORTH = 0.25
 BEAM, ANCHOR_COLUMNS, ANCHOR_PLACES = 6, 3, 2
 # How many characters from its record a cell is sought by likeness.
 REACH = 1000
+# A wrapped label goes on within so many lines. Some texts give each cell a line.
+WRAP_LINES = 4
 
 Cells = dict[str, Span]
 
@@ -78,6 +82,32 @@ def identity(label: Label) -> object:
 def _rarest_place(cells: Sequence[_Cell]) -> Span:
     places = (cell.places for cell in cells if cell.places)
     return min(places, key=len, default=[(0, 0)])[0]
+
+
+def _wrapped(aligner: Aligner, value: str) -> dict[Span, int]:
+    """Where a label starts on one line and goes on below, past other cells: the span of its first
+    part, and the end of its last."""
+    words, terms, folded, found = folded_terms(value), aligner.terms, aligner.folded, {}
+
+    def run(at: int, done: int) -> int:
+        return Prefix.similarity(words[done:], folded[at : at + len(words) - done])
+
+    def lines(one: int, other: int) -> int:
+        return aligner.text.count("\n", terms[one][1], terms[other][0])
+
+    for first in (at for at, word in enumerate(folded) if [word] == words[:1]):
+        done = head = run(first, 0)
+        stop = first + head
+        while done < len(words):
+            below = (at for at in range(stop, len(terms)) if folded[at] == words[done])
+            runs = [(run(at, done), -at) for at in below if 0 < lines(stop - 1, at) <= WRAP_LINES]
+            if not runs:
+                break
+            length, at = max(runs)
+            done, stop = done + length, length - at
+        if head < done == len(words):
+            found[terms[first][0], terms[first + head - 1][1]] = terms[stop - 1][1]
+    return found
 
 
 class _Search:
@@ -147,7 +177,7 @@ class _Search:
 
     def _alike(self, near: Aligner, start: int, value: str) -> list[Span]:
         wrapped = {
-            (a + start, b + start): end + start for (a, b), end in near.wrapped(value).items()
+            (a + start, b + start): end + start for (a, b), end in _wrapped(near, value).items()
         }
         self._wrapped |= wrapped
         return list(wrapped) or [(a + start, b + start) for a, b in near.find(value)]
