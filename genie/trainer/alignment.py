@@ -166,6 +166,3 @@ def _phrases(aligner: Aligner) -> Iterator[tuple[str, Span]]:
     for first in range(len(terms)):
         for stop in range(first + 1, min(first + ALIAS_PHRASE, len(terms)) + 1):
             yield " ".join(folded[first:stop]), (terms[first][0], terms[stop - 1][1])
-
-
-place = align  # An old name, until its last user has moved.

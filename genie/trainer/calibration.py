@@ -4,6 +4,7 @@ The fit is a logistic regression that, short of evidence, trusts the model's own
 """
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -147,8 +148,17 @@ class Calibrator:
         plain, loss = fit_calibration(answers)
         wrong = sum(not answer.right and not answer.features.absent for answer in answers)
         done = f"Confidence is calibrated on {len(answers)} held-out answers"
-        if wrong < FEWEST_MISTAKES or not any(
-            label.spans for row in self.rows for labels in row.fields.values() for label in labels
+        budget = self.context.budget
+        is_late = time.monotonic() - budget.started > budget.seconds
+        if (
+            is_late
+            or wrong < FEWEST_MISTAKES
+            or not any(
+                label.spans
+                for row in self.rows
+                for labels in row.fields.values()
+                for label in labels
+            )
         ):
             say(f"{done}.")
             return replace(self.trained, calibration=plain)

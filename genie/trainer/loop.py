@@ -21,7 +21,9 @@ from genie.trainer.stream import Stream
 
 WARM_UP = 0.04
 # The shares of the plan at which the development split is scored.
-SCORE_AT = (0.15, 0.5, 0.8, 1.0)
+SCORE_AT: tuple[float, ...] = (0.15, 0.5, 0.8, 1.0)
+# One scoring's share of the time. If one row takes twice that, only the last is done again.
+SCORING_SHARE = 0.03
 CHECKPOINT_SECONDS = 90
 SAVING_SECONDS = 4
 
@@ -44,11 +46,11 @@ class Budget:
 def in_time(
     items: Sequence[Item], work: Callable[[Sequence[Item]], Sequence[Scored]], seconds: float
 ) -> list[Scored]:
-    """The results for as many of the first items as there is time for, and at least two."""
+    """The results for as many of the first items as there is time for, and at least one."""
     if seconds == math.inf:
         return list(work(items))
     began = time.monotonic()
-    done = list(work(items[:2]))
+    done = list(work(items[:1]))
     while len(done) < len(items):
         used = max(time.monotonic() - began, 1e-6)
         # Groups at most double, so that the clock is read early and the batches still get large.
@@ -81,6 +83,7 @@ class Loop:
         self._earlier_seconds = self.progress.seconds
         self._reserve = SAVING_SECONDS + 0.02 * budget.seconds
         self._f1: float | None = None
+        self._score_at = SCORE_AT
         self._pass_tokens = recipe.pass_tokens
 
     def run(self, stream: Stream[Any], score: Scorer | None, listen: Listener) -> None:
@@ -188,7 +191,7 @@ class Loop:
         return float(done if self.alone else self.accelerator.gather(done).max())
 
     def _score_if_due(self, score: Scorer | None) -> None:
-        if score and any(self.progress.scored < at <= self.progress.done for at in SCORE_AT):
+        if score and any(self.progress.scored < at <= self.progress.done for at in self._score_at):
             self._score(score)
             self.progress.scored = self.progress.done
 
@@ -198,9 +201,13 @@ class Loop:
         progress, began = self.progress, self._clock()
         self.network.eval()
         # The first scoring settles how many rows there is time for; later ones use the same rows.
-        seconds = math.inf if progress.development_rows else 0.025 * self.budget.seconds
+        seconds = math.inf if progress.development_rows else SCORING_SHARE * self.budget.seconds
         self._f1, progress.development_rows = score(progress.development_rows, seconds)
-        self._reserve = SAVING_SECONDS + 1.3 * (self._clock() - began)
+        took = self._clock() - began
+        excess = max(took - 2 * SCORING_SHARE * self.budget.seconds, 0)
+        self._score_at = SCORE_AT[-1:] if excess else SCORE_AT
+        # Calibration reads these rows again, and will overrun its share as much.
+        self._reserve = SAVING_SECONDS + 1.3 * took + excess
         chance = self.recipe.spread / math.sqrt(progress.development_rows)
         if progress.best_f1 is None or self._f1 >= progress.best_f1 - chance:
             progress.best_f1, progress.best_step = self._f1, progress.steps

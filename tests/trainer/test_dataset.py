@@ -3,7 +3,7 @@
 import random
 
 from conftest import NAMES, payments
-from test_records import Recorder, prepared, table
+from test_training_records import Recorder, prepared, table
 
 import genie
 from genie import Extractor

@@ -86,3 +86,22 @@ def test_the_cpu_can_train_after_another_device_has(tmp_path, monkeypatch):
     for state in (PartialState, AcceleratorState):
         monkeypatch.setitem(state._shared_state, "device", torch.device("meta"))
     assert genie.train(payments(12), tmp_path / "second", device="cpu", **QUICK).path.is_dir()
+
+
+def test_rows_that_are_slow_to_score_do_not_overrun_the_minutes(tmp_path, monkeypatch):
+    """By this clock, a step takes a second, and scoring takes ten."""
+    now, step = [0], loop.Loop._step
+
+    def taking(seconds, work):
+        def timed(*args):
+            now[0] += seconds
+            return work(*args)
+
+        return timed
+
+    monkeypatch.setattr(loop.Loop, "_clock", lambda _: now[0])
+    monkeypatch.setattr(loop.Loop, "_step", taking(1, step))
+    slow = taking(10, lambda *_: (50.0, 1))
+    monkeypatch.setattr("genie.trainer.extraction.ExtractionTraining._score", slow)
+    done = genie.train(payments(30), tmp_path / "m", **QUICK | {"epochs": 10**6, "minutes": 1})
+    assert done.epochs > 10 and now[0] + 10 <= 60
