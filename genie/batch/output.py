@@ -18,7 +18,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from genie.data.writers import Row, Writer
+from genie.data.writers import Writer
 from genie.documents.reading import file_hash
 from genie.errors import DataError
 from genie.files import WorkFolder, atomic
@@ -171,7 +171,7 @@ class Output:
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
-    def _read_rows(self) -> Iterator[Row]:
+    def _read_rows(self) -> Iterator[dict[str, Any]]:
         with self._rows.open("rb") as rows:
             yield from map(json.loads, rows)
 

@@ -215,6 +215,3 @@ def convert(raws: Iterable[_Item], to_row: Callable[[_Item], _Row]) -> list[_Row
         except DataError as error:
             raise DataError(f"{raw.origin}: {error}") from None
     return rows
-
-
-read_records, as_record = raw_rows, as_raw_row  # go once nothing imports them

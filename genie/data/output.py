@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from genie.data.names import find_name
 from genie.data.readers.kleister import kleister_input, pair_key, pairs_line
 from genie.data.results import ResultRow
 from genie.errors import DataError
-from genie.result import Evidence, Result, Summary
+from genie.result import Result, Summary
 from genie.schema import Field
 
 # Some readers take these for line ends, terminals act on them, or UTF-8 cannot hold them.
@@ -30,10 +29,6 @@ def result_line(
 ) -> str:
     """One row of extracted fields, as a line of JSON."""
     return json_line(ResultRow.of(document, result, schema, folder, locale).to_dict())
-
-
-def result_row(document: Input, result: Result | None, folder: Path) -> dict[str, Any]:
-    return ResultRow.of(document, result, (), folder).to_dict()
 
 
 def summary_line(document: Input, summary: Summary | None, folder: Path) -> str:
@@ -59,17 +54,6 @@ def kleister_line(document: Input, result: Result | None, *_: object) -> str:
     return pairs_line({n: [v for v in own if isinstance(v, str)] for n, own in asked.items()})
 
 
-def left_out_of_pairs(document: Input, result: Result) -> Counter[str]:
-    """What `out.tsv` has no place for: unasked answers, records, unread parts, failed checks."""
-    answers = {name: as_list(value) for name, value in result.fields.items() if value}
-    return Counter(
-        unasked=sum(not is_asked(name, document) for name in answers),
-        records=sum(isinstance(item, dict) for own in answers.values() for item in own),
-        unread=bool(result.unread),
-        failed_checks=list(result.checks.values()).count(False),
-    )
-
-
 def is_asked(name: str, document: Input) -> bool:
     """Whether `out.tsv` has a place for the field: GEval counts any other key as wrong."""
     return document.keys is None or find_name(pair_key(name), document.keys) is not None
@@ -79,26 +63,6 @@ def json_line(row: dict[str, Any]) -> str:
     """A row as one line, whatever its texts hold."""
     line = json.dumps(row, ensure_ascii=False)
     return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-
-
-def result_keys(result: Result) -> dict[str, Any]:  # goes once nothing imports it
-    keys = ResultRow.of(Input(""), result).to_dict()
-    return {key: value for key, value in keys.items() if key not in ("id", "text")}
-
-
-def quotes_in(entries: object, text: str) -> list[Evidence]:  # goes once nothing imports it
-    """The entries of a field's written evidence whose offsets hold in `text`.
-
-    A file may have been edited or made by another program, and scores never depend on it.
-    """
-    quotes = []
-    for entry in entries if isinstance(entries, list) else ():
-        match entry:
-            case {"value": str() | None as value, "start": int(start), "end": int(end)} if (
-                0 <= start < end <= len(text) and entry.get("text") in (None, text[start:end])
-            ):
-                quotes.append(Evidence(value, text[start:end], start, end, confidence=1.0))
-    return quotes
 
 
 def takes_pairs(path: Path, inputs: Sequence[str], text_column: str | None) -> bool:

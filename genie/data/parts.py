@@ -99,9 +99,6 @@ class Parts:
             return read_document(path)
         return Document.plain(self._checked_text(folder))
 
-    def document(self, folder: Path) -> str:  # goes once nothing calls it
-        return self.read(folder).text
-
     def _checked_text(self, folder: Path) -> str:
         if not self.has_text:
             raise DataError(no_text_column(self.text_column, self.found))

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+import genie
 from genie import DataError, Document, Field
 from genie.data import Input, ResultRow, read_predictions, read_rows, respell
 from genie.data.output import result_line
@@ -153,6 +154,26 @@ def test_a_number_that_is_not_settled_does_not_train_as_absent(write, name):
     assert records([row]) == [
         [{"id": "1", "text": "Oak"}, {"id": "2", "text": "Elm", "amount": "5"}]
     ]
+
+
+def test_every_format_trains_the_same_fields(write, tiny_base):
+    texts = [
+        f"{n} Oak 1,00{n}.50\n1{n} Elm 7.00\ntotal 1,{n + 7:03}.50 due {n} March 2026"
+        for n in range(1, 9)
+    ]
+    schema = [SCHEMA[0], SCHEMA[2], Field("due", "date", description=r"(?<=due ).+")]
+    learnt = set()
+    for name in ("r.jsonl", "r.csv", "r.xlsx", "r.parquet"):
+        data = write(name, texts, range(8), schema)
+        result = genie.train(data, f"{name}.model", base=tiny_base, epochs=1, quiet=True)
+        learnt.add(frozenset(result.fields))
+    [fields] = learnt
+    items, total, due = ({one.name: one for one in fields}[own.name] for own in schema)
+    assert (items.many, [column.name for column in items.fields]) == (
+        True,
+        ["id", "text", "amount"],
+    )
+    assert (due.type, total.type) == ("date", "amount")
 
 
 def test_a_null_left_in_a_list_is_no_label_even_with_no_evidence():

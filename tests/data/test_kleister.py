@@ -13,7 +13,7 @@ import genie
 from genie import DataError, Field, Result
 from genie.cli import main
 from genie.data import Input, read_rows
-from genie.data.output import kleister_line, left_out_of_pairs
+from genie.data.output import kleister_line
 from genie.models.folder import Trained
 from genie.schema import FieldSpec
 
@@ -125,11 +125,8 @@ def test_out_spares_the_labels_and_any_other_tsv_is_a_table(capsys):
     assert read_rows("table.tsv")[0].text == "Bo"
 
 
-def test_what_pairs_have_no_place_for_is_counted():
-    fields = {"paid": ["5", None], "items": [{"a": "1"}, {"a": "2"}]}
-    result = Result(fields, {}, unread=("chart 1",), checks={"a = b": False, "a = c": None})
-    assert kleister_line(Input("a"), result, Path()) == "paid=5"
-    assert +left_out_of_pairs(Input("a"), result) == {"records": 2, "unread": 1, "failed_checks": 1}
+def test_an_ambiguous_number_has_no_pair():
+    assert kleister_line(Input("a"), Result({"paid": ["5", None]}, {}), Path()) == "paid=5"
 
 
 def test_a_lost_line_of_predictions_is_refused():

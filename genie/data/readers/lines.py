@@ -149,6 +149,3 @@ def _too_large(path: Path) -> DataError:
         f"{path}: unpacks to more than the limit of {MAX_UNPACKED:,} characters "
         f"or {MAX_UNPACKED_LINES:,} lines. Unpack it yourself, or split it."
     )
-
-
-Record = RawRow  # goes once nothing imports it

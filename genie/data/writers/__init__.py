@@ -12,7 +12,6 @@ from genie.data.cells import side_file
 from genie.data.results import ResultRow
 from genie.schema import Field
 
-Row = dict[str, Any]  # goes once nothing imports it
 # The rows of a finished job. Each call reads them from the start.
 Rows = Callable[[], Iterator[ResultRow]]
 # Takes the parsed lines, a draft, and the file whose place it will take. The draft has that file's

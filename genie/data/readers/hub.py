@@ -1,3 +1,0 @@
-"""Moved. This goes once nothing imports it."""
-
-from genie.data.readers.objects import PREFIX as PREFIX
