@@ -71,4 +71,4 @@ def test_no_network_and_an_empty_cache(tmp_path):
     command = [sys.executable, "-m", "genie", "extract", "--text", "a", "--field", "b"]
     done = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
     [line] = done.stderr.splitlines()
-    assert done.returncode == 1 and 'cannot get the model "google/flan-t5-base"' in line
+    assert done.returncode == 1 and 'cannot get the model "google/flan-t5-large"' in line
