@@ -101,12 +101,13 @@ def _ocr_times(images: list[Path]) -> str:
 
 
 def _memory(pages: int) -> str:
-    """A scan of A4 at 300 dpi, with one line a page."""
+    """A scan of A4 at 300 dpi, with a line in two opposite corners of each page."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scan.pdf")
         for number in range(pages):
             image = Image.new("L", (2480, 3508), 250)
             ImageDraw.Draw(image).text((300, 400), f"Sheet {number} of the scan", 0, font_size=50)
+            ImageDraw.Draw(image).text((2000, 3200), "Brixa Ltd", 0, font_size=50)
             image.save(path, resolution=300, append=number > 0)
         seconds = _cpu_seconds(partial(read_document, path))
         read = read_document(path).text.count("of the scan")

@@ -20,7 +20,7 @@ ILLEGIBLE = (
     "tesseract-ocr-rus`."
 )
 
-# A page takes every core and some hundred MB, so threads take turns.
+# A page takes every core and up to a gigabyte, so threads take turns.
 _ONE_PAGE = threading.Lock()
 _SAMPLE = 3  # lines that tell which way up a page is, and its script
 _SURE, _LEGIBLE, _NOISE = 0.85, 0.65, 0.3  # confidences
@@ -60,7 +60,8 @@ def recognise(image: Image.Image) -> Recognised:
     lost = sum(line.ink for line in missed)
     if lost > max(0.4 * ink, 4 * _WORD):
         return Recognised([], len(missed), legible=False)
-    if max(line.confidence for line in lines) < _LEGIBLE:  # shapes in a photograph
+    # The shapes in a photograph pass for lone letters.
+    if not any(line.confidence > _LEGIBLE and len(line.text) > 1 for line in lines):
         return Recognised([], len(missed))
     kept = (pair for pair in zip(quads, lines, strict=True) if pair[1].confidence > _NOISE)
     return Recognised([word for pair in kept for word in _words(*pair)], len(missed))

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageOps
 
 from genie.documents.lines import HEIGHT, Line, Span
 from genie.errors import ModelError
 
 _DETECTED_PIXELS = 2_000_000  # lines are found in a smaller copy, and read from the original
-_LEAST_SIDE, _BORDER = 736, 16  # pixels
+_LEAST_SIDE, _BORDER = 736, 32  # pixels
+_FAINT = 12  # levels of 255 from the paper, which are no print
 _REACH = 0.36  # heights from a letter's middle to its edge
 _WIDE = re.compile("[\u3000-\u9fff\uff00-\uffef—…]")
 
@@ -39,6 +40,7 @@ def _engine() -> Any:
             "Global.use_vertical_padding": False,
             "Global.return_word_box": True,
             "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
             "Det.model_path": _model("_det_small"),
             "Det.limit_side_len": 32,
             "Det.max_candidates": 10_000,
@@ -62,13 +64,24 @@ def find_lines(image: Image.Image) -> NDArray[np.float64]:
     """Each line's corners, (lines, 4, 2), clockwise from the top left as the picture lies."""
     most = (_DETECTED_PIXELS / (image.width * image.height)) ** 0.5
     scale = min(most, max(1, min(2, _LEAST_SIDE / min(image.size))), 16_000 / max(image.size))
+    quads = _found_at(image, scale)
+    # The model can miss a lone line at one size, and see it at another.
+    return quads if len(quads) else _found_at(image, 0.6 * scale)
+
+
+def _found_at(image: Image.Image, scale: float) -> NDArray[np.float64]:
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     smaller = image.resize(size, Image.Resampling.BILINEAR)
     paper = tuple(np.median(np.asarray(smaller)[::8, ::8], (0, 1)).astype(int).tolist())
-    found = _engine()(ImageOps.expand(smaller, _BORDER, paper), use_cls=False, use_rec=False)
+    # Empty margins only cost time.
+    contrast = ImageChops.difference(smaller, Image.new("RGB", size, paper))
+    if not (printed := contrast.point(lambda level: level * (level > _FAINT)).getbbox()):
+        return np.zeros((0, 4, 2))
+    framed = ImageOps.expand(smaller.crop(printed), _BORDER, paper)
+    found = _engine()(framed, use_cls=False, use_rec=False)
     if found.boxes is None:
         return np.zeros((0, 4, 2))
-    return (found.boxes - _BORDER) * np.divide(image.size, size)
+    return (found.boxes - _BORDER + printed[:2]) * np.divide(image.size, size)
 
 
 def upside_down(strips: Sequence[Image.Image]) -> float:

@@ -15,8 +15,8 @@ _FLATE = re.compile(rb"/Filter\s*\[?\s*(/ASCII85Decode\s*)?/FlateDecode")
 _NOT_TEXT = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
 _NO_PAGE = re.compile(rb"/Length1|/Subtype\s*/(XML|Type1C|CIDFontType0C|OpenType)|/Type\s*/XRef")
 _OPERAND = re.compile(
-    rb"\((?:\\.|[^\\()]|\([^()]*\))*+\)|<[\s\da-fA-F]*>|/[^\s/()<>\[\]]*|%[^\r\n]*|(?<![a-z])[\d.+-]+"
-    rb"|<<|>>|[\[\]]|true|false|null",
+    rb"\((?>(?:\\.|[^\\()]|\([^()]*\))*)\)|<[\s\da-fA-F]*>|/[^\s/()<>\[\]]*|%[^\r\n]*"
+    rb"|(?<![a-z])[\d.+-]+|<<|>>|[\[\]]|true|false|null",
     re.DOTALL,
 )
 _OPERATOR = re.compile(

@@ -40,6 +40,12 @@ def test_a_picture_is_read_however_it_lies(tmp_path, angle):
     assert ink_is_boxed(path, document, "1,240.50")
 
 
+def test_a_lone_line_on_an_empty_page():
+    image = Image.new("L", (2480, 3508), 250)
+    ImageDraw.Draw(image).text((300, 400), "Sheet 3 of the scan", 0, font_size=50)
+    assert read(saved(image, "PDF", resolution=300)).text == "Sheet 3 of the scan\f"
+
+
 def test_boxes_are_on_the_picture_as_its_exif_turns_it(tmp_path):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -95,8 +101,9 @@ def test_huge_and_damaged_pictures_are_refused(seen):
 
 
 def test_a_picture_with_no_text_says_so():
-    photo = Image.linear_gradient("L")
-    assert read(saved(photo)).unread == ("the picture, in which OCR found no text",)
+    photo = Image.radial_gradient("L")
+    document = read(saved(photo))
+    assert (document.text, document.unread[-1]) == ("\f", "the picture, in which OCR found no text")
     document = read(pdf([words()], [picture(photo, 100, 100, 200, 200)]))
     assert document.unread == ("page 2: a picture in which OCR found no text",)
 
