@@ -48,11 +48,13 @@ def read_field(value: object) -> Labels:
     objects: list[Mapping[Any, Any]] = [item for item in items if isinstance(item, Mapping)]
     if objects and any(label is not None for label in values):
         raise DataError(MIXED)
-    records = [(_read_record(cells), len(cells)) for cells in objects]
-    filled = [record for record, _ in records if any(c is not None for c in record.values())]
+    records = list(map(_read_record, objects))
+    filled = [record for record in records if any(c is not None for c in record.values())]
     # In a list, null is the place of a number that could not be settled.
     is_open = is_list and not objects and any(item is None for item in items)
-    is_open |= any(len(r) < size and all(c is None for c in r.values()) for r, size in records)
+    for record, cells in zip(records, objects, strict=True):
+        # Its only value is not settled, so there is no telling where the record stands.
+        is_open |= len(record) < len(cells) and all(cell is None for cell in record.values())
     return Labels(tuple(v for v in values if v is not None), tuple(filled), is_list, is_open)
 
 
