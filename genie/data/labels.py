@@ -66,7 +66,7 @@ def _by_record(value: Any) -> Any:
     """`datasets` may store a list of records as one list for each column."""
     if not isinstance(value, Mapping) or not value:
         return value
-    columns = list(map(_plain, value.values()))
+    columns: list[Any] = list(map(_plain, value.values()))
     if all(isinstance(own, list) and len(own) == len(columns[0]) for own in columns):
         return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
     return value
