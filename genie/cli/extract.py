@@ -1,7 +1,6 @@
 """`genie extract`: fields from files, data sets and standard input."""
 
 import argparse
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -107,8 +106,7 @@ def run(args: argparse.Namespace) -> int:
         if not fields and not extractor.fields:
             raise OptionError(_NO_FIELDS)
         asked: dict[str, Any] = {"fields": fields or None, "checks": checks}
-        specs = extractor.task(**asked).specs
-        schema = [replace(spec.field, name=name) for name, spec in specs.items()]
+        schema = extractor.task(**asked).schema
         # What would otherwise fail after the last document is refused now.
         form = format_for(args, schema)
         if out and writer:

@@ -23,6 +23,11 @@ class Task:
     threshold: float | None = None
     checks: Sequence[Check] = ()
 
+    @property
+    def schema(self) -> list[Field]:
+        """The fields as a result describes them."""
+        return [replace(_described(spec), name=name) for name, spec in self.specs.items()]
+
     @cached_property
     def open(self) -> frozenset[FieldSpec]:
         """The single fields for which a check may want another candidate."""
@@ -73,6 +78,13 @@ def resolve(
     return specs
 
 
+def _described(spec: FieldSpec) -> Field:
+    """Labels that were all of one type are not mere text, though they stay as written."""
+    is_typed = spec.label_type and not spec.retyped and spec.field.type == "text"
+    columns = list(map(_described, spec.columns)) or None
+    return replace(spec.field, type="auto" if is_typed else spec.field.type, fields=columns)
+
+
 def _columns(field: Field) -> set[str]:
     return {column.name for column in field.fields or ()}
 
@@ -114,6 +126,7 @@ def threshold_for(
     if calibration is None or not calibration.tallies:
         raise OptionError(
             "this model was not calibrated on your rows, so it can promise no precision. Label "
-            "some, let `genie eval --precision` find the threshold, and give it as min_confidence."
+            "some, let `genie eval --precision` find the threshold, and give it as "
+            "min_confidence or --min-confidence."
         )
     return calibration.threshold(precision)
