@@ -12,6 +12,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import openpyxl
 from chromium import (
     browser,
     card,
@@ -34,7 +35,6 @@ from reportlab.pdfgen.canvas import Canvas
 from genie import Extractor, Field
 from genie.cli import main
 from genie.data import Input, ResultRow, read_rows
-from genie.schema import as_fields
 from genie.server.access import Token
 from genie.server.review.items import text_key
 
@@ -165,6 +165,10 @@ def test_a_wrong_token_broken_files_and_the_api_docs(page, reader, labels):
             page.fill("#token", typed)
             page.keyboard.press("Enter")
         expect(page.locator("#fields")).to_have_value("code, other")
+        page.fill("#fields", "code, items[].due:dtae")
+        drop(page, {"a.txt": "C1"})
+        expect(page.locator("#broken")).to_contain_text('"due": unknown type "dtae"')
+        page.click("#dismiss")
         page.fill("#fields", "code")
         page.keyboard.press("Escape")
         broken = {f"bad{number}.pdf": f"%PDF-1.7 cut short {number}" for number in range(7)}
@@ -255,23 +259,15 @@ def test_records_are_a_table_under_their_checks(page, review, reader, labels):
 
         edit(page, "e", "36.00", status="A check still fails")
         expect(page.locator("td.doubted")).to_have_text(["36.00", "1004.50"])
+        press(page, "r", "Reopened: total")
+        with page.expect_download() as download:
+            page.click("#workbook")
+        download.value.save_as(labels.with_name("review.xlsx"))
+    book = openpyxl.load_workbook(labels.with_name("review.xlsx"))
+    assert list(book["items"].values)[1:] == [("bill", "Oak shelf", 36), ("bill", "hook", 1004.5)]
+    assert list(book["results"].values)[1][-3:] == (1040.5, "total", "passed")
     rows = ({"name": "Oak shelf", "amount": "36.00"}, {"name": "hook", "amount": "1004.50"})
     assert read_rows(labels)[0].records == {"items": rows}
-
-
-def test_the_fields_box_takes_types_lists_and_tables(page, review):
-    with review():
-        page.fill("#text", "a text")
-        page.fill("#fields", "a.b, tag[], price:amount[], items[].name, items[].sum:amount")
-        page.route("**/review/extract", lambda route: route.abort())
-        with page.expect_request("**/review/extract") as sent:
-            page.click("#extract")
-    assert as_fields(sent.value.post_data_json["fields"]) == (
-        Field("a.b"),
-        Field("tag", many=True),
-        Field("price", "amount", many=True),
-        Field("items", many=True, fields=[Field("name"), Field("sum", "amount")]),
-    )
 
 
 def test_training_from_the_page_proposes_the_rest_anew(page, review, labels, tiny_base):

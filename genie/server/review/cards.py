@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 from starlette.exceptions import HTTPException
 
+from genie.checks import Check
 from genie.data import as_list
 from genie.data.names import find_name
 from genie.errors import DataError
+from genie.pipeline.predictions import Predictions
 from genie.schema import Field, FieldSpec
 from genie.server.review.items import ReviewItem
 from genie.server.review.labels import Labelled, Place
@@ -25,20 +28,13 @@ class Cards:
     def __init__(
         self, item: ReviewItem, labelled: Labelled | None, reader: Reader, forms: Forms
     ) -> None:
-        self._item, self._labelled, self.reader = item, labelled, reader
+        self.item, self.labelled, self.reader = item, labelled, reader
         self.specs = {field.name: forms.spec(field) for field in fields_of(item, labelled)}
 
     def view(self, checks: Sequence[str]) -> list[View]:
-        """The least confident first. A check is held to what is decided, or else proposed."""
-        row, specs = self._item.row.located(self.reader.document), self.specs
-        proposed = {
-            name: list(map(Cell.of, _flat(spec, row.evidence.get(name, []))))
-            for name, spec in specs.items()
-        }
-        decided = {name: self.decided(name) for name in specs}
-        shown = {name: proposed[name] if own is None else own for name, own in decided.items()}
-        parsed = checks_within(checks, [spec.field for spec in specs.values()])
-        found = self.reader.checked(parsed, [(specs[name], shown[name]) for name in specs])
+        """The least confident first."""
+        row, specs = self.item.row, self.specs
+        parsed, found = self.checked(checks)
         failed = {
             one.text: {term.field for term in one.terms.values()}
             for one in parsed
@@ -48,19 +44,28 @@ class Cards:
 
         def card(name: str) -> View:
             sure = row.confidence(name) if name in row.fields else math.nan
-            cells = decided[name]
+            cells = self.decided(name)
             return {
                 "field": asdict(specs[name].field),
                 "options": [one.options for one in columns_of(specs[name])],
                 "confidence": None if math.isnan(sure) else sure,
-                "proposed": [cell.model_dump() for cell in proposed[name]],
+                "proposed": [cell.model_dump() for cell in self._proposed[name]],
                 "decided": None if cells is None else [cell.model_dump() for cell in cells],
                 "failed": [text for text, names in failed.items() if name in names],
                 "doubted": [(one.place, one.column) for one in doubted if one.name == name],
             }
 
-        ranks = {name: self._item.rank(name) if name in row.fields else 0.0 for name in specs}
+        ranks = {name: self.item.rank(name) if name in row.fields else 0.0 for name in specs}
         return [card(name) for name in sorted(specs, key=ranks.__getitem__)]
+
+    def checked(self, checks: Sequence[str]) -> tuple[list[Check], Predictions]:
+        """The checks that apply, held to what is decided, or else to what is proposed."""
+        parsed = checks_within(checks, [spec.field for spec in self.specs.values()])
+        shown = [
+            (spec, self._proposed[name] if (cells := self.decided(name)) is None else cells)
+            for name, spec in self.specs.items()
+        ]
+        return parsed, self.reader.checked(parsed, shown)
 
     def spec(self, name: str) -> FieldSpec:
         if name not in self.specs:
@@ -68,7 +73,7 @@ class Cards:
         return self.specs[name]
 
     def decided(self, name: str) -> list[Cell] | None:
-        row = self._labelled
+        row = self.labelled
         if row is None or (saved := find_name(name, row.fields)) is None:
             return None
         values = _flat(self.specs[name], as_list(row.fields[saved]))
@@ -87,10 +92,7 @@ class Cards:
             row.review.quotes.pop(saved, None)
             return
         spec = self.spec(name)
-        columns = columns_of(spec)
-        if len(cells) % len(columns):
-            raise DataError(f'"{name}" has other columns now. Reload the page.')
-        rows = [cells[at : at + len(columns)] for at in range(0, len(cells), len(columns))]
+        rows = rows_of(spec, cells)
         if spec.columns:
             rows = [own for own in rows if not all(map(_is_empty, own))]
         if len(rows) > 1 and not spec.field.many:
@@ -98,6 +100,14 @@ class Cards:
         values: list[Any] = [self._value(spec, own) for own in rows]
         row.fields[saved] = values if spec.field.many else next(iter(values), None)
         row.review.quotes[saved] = [cell.span for own in rows for cell in own]
+
+    @cached_property
+    def _proposed(self) -> dict[str, list[Cell]]:
+        evidence = self.item.row.located(self.reader.document).evidence
+        return {
+            name: list(map(Cell.of, _flat(spec, evidence.get(name, []))))
+            for name, spec in self.specs.items()
+        }
 
     def _value(self, spec: FieldSpec, cells: Sequence[Cell]) -> object:
         if not spec.columns:
@@ -128,6 +138,13 @@ def fields_of(item: ReviewItem, labelled: Labelled | None) -> list[Field]:
 
 def columns_of(spec: FieldSpec) -> Sequence[FieldSpec]:
     return spec.columns or [spec]
+
+
+def rows_of(spec: FieldSpec, cells: Sequence[Cell]) -> list[Sequence[Cell]]:
+    width = len(columns_of(spec))
+    if len(cells) % width:
+        raise DataError(f'"{spec.field.name}" has other columns now. Reload the page.')
+    return [cells[at : at + width] for at in range(0, len(cells), width)]
 
 
 def _flat(spec: FieldSpec, entries: Sequence[Any]) -> list[Any]:

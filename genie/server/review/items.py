@@ -32,6 +32,11 @@ class ReviewItem:
         """Raises if it is gone or has changed."""
         return named_file(self.row.path or "", self.row.sha256, self.folder)
 
+    def path(self) -> str | None:
+        """The row's path, in a form that holds in any folder."""
+        path = self.row.path
+        return path and (find_file(path, self.folder) or Path(path)).absolute().as_posix()
+
     def rank(self, name: str) -> float:
         """A value that is ambiguous or fails a check needs a person, however sure the model is."""
         row = self.row
@@ -94,9 +99,7 @@ class Store:
                 yield from (ReviewItem(path.stem, row, self.folder) for row in read_results(path))
 
     def keep(self, item: ReviewItem) -> None:
-        path = item.row.path
-        if path and item.folder != self.folder:
-            path = (find_file(path, item.folder) or Path(path)).absolute().as_posix()
+        path = item.row.path if item.folder == self.folder else item.path()
         line = json_line(replace(item.row, path=path).to_dict())
         self.write(f"{item.key}.jsonl", f"{line}\n".encode())
 

@@ -4,15 +4,18 @@ from dataclasses import asdict
 from typing import Annotated
 
 import pydantic
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from genie.data.field_syntax import parse_fields
 from genie.errors import DataError
+from genie.schema import Field
 from genie.server.admission import while_connected
-from genie.server.bodies import Batch, Json, listed_fields
+from genie.server.bodies import Batch, Json
 from genie.server.review.session import ReviewSession
 from genie.server.review.training import Training
 from genie.server.review.values import Cell
+from genie.server.review.workbook import workbook_of
 from genie.server.service import Service, Upload
 
 Key = Annotated[str, Body(embed=True)]
@@ -59,14 +62,18 @@ def review_routes(session: ReviewSession, service: Service, training: Training) 
 
     @router.post("/extract")
     async def extract(request: Request, key: str | None = None) -> Json:
-        """A body as for the API. key: the open document, which then stands for the text."""
+        """A body as for the API, its fields as typed. key: the document to read in its place."""
         given, options = await service.receive(request)
         if isinstance(options, Batch):
             raise DataError("the page takes one document at a time.")
         if key:
             given, options = await run_in_threadpool(session.again, key, options)
-        fields = listed_fields(options.fields, service.limits.fields) if options.fields else ()
-        rows = (training.service_for(fields) or service).rows(given, options, session.forms.fields)
+        typed, known = list(map(str, options.fields or ())), session.forms.fields
+        names = {field.name for field in known}
+        fields = [Field(one) for one in typed if one in names]
+        fields += parse_fields(one for one in typed if one not in names)
+        options = options.model_copy(update={"fields": fields or None})
+        rows = (training.service_for(fields) or service).rows(given, options, known)
         [row] = await while_connected(request, rows)
         file = given.data if isinstance(given, Upload) else None
         key = await run_in_threadpool(session.add, row, file, key)
@@ -90,6 +97,10 @@ def review_routes(session: ReviewSession, service: Service, training: Training) 
     def typed(one: Typed) -> Json:
         reader, spec = session.read(one.key, one.name, one.column)
         return Json([reader.typed(spec, line).model_dump() for line in one.lines])
+
+    @router.post("/workbook")
+    def workbook() -> Response:
+        return Response(workbook_of(session), media_type="application/octet-stream")
 
     @router.post("/training")
     async def status() -> Json:

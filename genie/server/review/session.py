@@ -2,7 +2,7 @@
 
 import base64
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -135,6 +135,14 @@ class ReviewSession:
             empty = replace(item.row, fields={name: None}, evidence={name: []}, schema=(field,))
             self._items[key] = item.updated(replace(item, row=empty))
         return self.show(key)
+
+    def all_cards(self) -> Iterator[Cards]:
+        """Every document's, from the texts at hand. No file is read, which could take hours."""
+        rows = self.labels.rows()
+        for key in dict.fromkeys([*self._items, *rows]):
+            item, labelled = self._item(key), rows.get(key)
+            document = Document.plain(labelled.text if labelled else item.row.text or "")
+            yield Cards(item, labelled, Reader(document, self._conventions), self.forms)
 
     def open_fields(self) -> dict[str, list[Field]]:
         """For each document that has any, the fields that are not decided."""

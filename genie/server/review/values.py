@@ -20,7 +20,7 @@ from genie.pipeline.check import check
 from genie.pipeline.normalise import Values
 from genie.pipeline.predictions import Prediction, Predictions
 from genie.pipeline.request import Request, Task
-from genie.result import Box, Evidence, Method
+from genie.result import Box, Evidence, Method, Status
 from genie.schema import Field, FieldSpec, label, name_key
 from genie.text.words import Span
 
@@ -49,6 +49,14 @@ class Cell(pydantic.BaseModel):
     @classmethod
     def of(cls, evidence: Evidence | None) -> "Cell":
         return cls.model_validate(evidence or {}, from_attributes=True)
+
+    def evidence(self, status: Status | None = None) -> Evidence | None:
+        if not self.value and not self.readings:
+            return None
+        is_normal = not self.readings and kinds_of(self.value or "")
+        method = "normalised" if is_normal else self.method
+        place = self.text, self.start, self.end
+        return Evidence(self.value, *place, 1.0, method, self.unit, page=self.page, status=status)
 
     @property
     def span(self) -> Span | None:
@@ -209,10 +217,7 @@ class Reader:
             name, columns = spec.field.name, [one.field.name for one in spec.columns] or [None]
             for index, cell in enumerate(cells):
                 place, at = divmod(index, len(columns))
-                is_normal = not cell.readings and kinds_of(cell.value or "")
-                method = "normalised" if is_normal else cell.method
-                evidence = Evidence(cell.value, cell.text, cell.start, cell.end, 1.0, method)
-                if cell.value or cell.readings:
+                if evidence := cell.evidence():
                     features = Features(name, False, 1.0)
                     items.append(Prediction(name, evidence, features, place, columns[at]))
         request = self._request._replace(task=replace(self._request.task, checks=checks))

@@ -25,7 +25,8 @@ export async function post(path, content = {}) {
     if (token === sessionStorage.token) await askForToken(Boolean(token));
     return post(path, content);
   }
-  if (response.ok) return response.json();
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  if (response.ok) return isJson ? response.json() : response.blob();
   const { error } = await response.json().catch(() => ({ error: response.statusText }));
   throw Object.assign(new Error(error), { status: response.status });
 }

@@ -6,8 +6,6 @@ import { drawQueue, note } from "./queue.js";
 import { holdKeys, show } from "./screen.js";
 import { state } from "./state.js";
 
-// As on the command line: name, name:type, name[] and table[].column.
-const FIELD = /^(?:(.+?)\[\]\.)?(.*?)\s*(\[\])?(?:\s*:\s*([a-z]+))?\s*(\[\])?$/is;
 let offered = [];
 
 /** Offer the fields last typed in this tab, or those that the server knows. */
@@ -16,26 +14,15 @@ export function offerFields(names) {
   byId("fields").value ||= sessionStorage.fields || names.join(", ");
 }
 
-/** The API's fields. The server describes those that it knows by name. */
+/** The server parses them, and describes those that it knows by name. */
 function typedFields() {
   const typed = byId("fields").value.trim();
   const isOffered = [offered.join(", "), ""].includes(typed);
   sessionStorage.fields = isOffered ? "" : typed;
-  const fields = isOffered ? offered : parsed(typed);
+  const fields = isOffered ? offered : typed.split(",").map((part) => part.trim()).filter(Boolean);
   if (fields.length) return fields;
   byId("fields").focus();
   throw new Error("Name the fields to extract, such as: due date, total:amount, item[]");
-}
-
-function parsed(typed) {
-  const fields = new Map();
-  for (const part of typed.split(",").filter((one) => one.trim())) {
-    const [, table, name, list, type = "auto", listAfter] = part.trim().match(FIELD);
-    const field = { name, type: type.toLowerCase(), many: Boolean(list || listAfter) };
-    const columns = [...(fields.get(table)?.fields ?? []), field];
-    fields.set(table ?? name, table ? { name: table, many: true, fields: columns } : field);
-  }
-  return [...fields.values()];
 }
 
 /** Extract from the pasted text, or more fields from the open document. */

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import * as decisions from "./decisions.js";
-import { byId, complain } from "./dom.js";
+import { byId, complain, element } from "./dom.js";
 import { extractFiles, extractText, offerFields } from "./extracting.js";
 import { followPress } from "./pages.js";
 import { nextOpen, noteAll } from "./queue.js";
@@ -169,6 +169,12 @@ async function train(action, content) {
   });
 }
 
+async function download() {
+  const href = URL.createObjectURL(await post("workbook"));
+  element("a", { href, download: "review.xlsx" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function on(id, type, act) {
   byId(id).addEventListener(type, (event) => {
     if (type === "submit") event.preventDefault();
@@ -196,6 +202,7 @@ on("files", "change", ({ target }) => {
 });
 on("ask", "submit", () => start(extractText));
 on("train", "submit", () => start(() => train("train", { minutes: +byId("minutes").value })));
+on("workbook", "click", () => start(download));
 on("stop", "click", ({ detail }) => detail < 2 && start(() => train("stop")));
 
 run(async () => {
