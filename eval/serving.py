@@ -1,4 +1,4 @@
-"""`genie serve` under load: throughput and latency, overload and recovery, and memory.
+"""`genie serve` under load: throughput and latency, overload, a long text, and memory.
 
 Every answer is checked against the library's.
 """
@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import json
 import random
+import socket
 import subprocess
 import sys
 import time
@@ -79,7 +80,22 @@ def _speed(args: argparse.Namespace, texts: Sequence[str] | None) -> int:
             wrong += len(sent) - right
         print(tabulate(lines, ("Clients", "Requests/s", "p50 ms", "p99 ms", "Right"), "github"))
         print(f"\n{args.clients} clients get {lines[1][1] / lines[0][1]:.2f} times the throughput.")
-        return wrong + _overload(server, sent, expected, args.overload)
+        wrong += _overload(server, sent, expected, args.overload)
+        return wrong + _behind_a_long_text(server, sent[:8], expected)
+
+
+def _behind_a_long_text(server: Server, sent: Sequence[Body], expected: Body) -> int:
+    """Short requests while a megabyte is being read, and once its client has gone."""
+    long = json.dumps(sent[0] | {"text": "Nothing in this line is asked for.\n" * 30_000}).encode()
+    with socket.create_connection(("127.0.0.1", server.port)) as client:
+        client.sendall(_head(long) + long)
+        time.sleep(0.5)
+        behind, _ = _load(server, sent, 1)
+    after, _ = _load(server, sent, 1)
+    for when, replies in (("Behind 1 MB of text", behind), ("Once its client has gone", after)):
+        p50, most = np.percentile([1000 * reply.seconds for reply in replies], [50, 100])
+        print(f"{when}: p50 {p50:.0f} ms, at most {most:.0f} ms.")
+    return sum(not _is_right(reply, expected) for reply in [*behind, *after])
 
 
 def _overload(server: Server, sent: Sequence[Body], expected: Body, clients: int) -> int:
@@ -172,11 +188,15 @@ def _load(server: Server, sent: Sequence[Body], clients: int) -> tuple[list[Repl
     return replies, time.perf_counter() - started
 
 
+def _head(body: bytes) -> bytes:
+    head = "POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
+    return f"{head}\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+
+
 async def _request(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, body: Body) -> Reply:
     """By hand, since an HTTP library would take a good share of the cores being measured."""
     data, started = json.dumps(body).encode(), time.perf_counter()
-    head = "POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
-    writer.write(f"{head}\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
+    writer.write(_head(data) + data)
     words = (await reader.readuntil(b"\r\n\r\n")).lower().split()
     row = json.loads(await reader.readexactly(int(words[words.index(b"content-length:") + 1])))
     return Reply(body, int(words[1]), row, time.perf_counter() - started)

@@ -34,24 +34,25 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
 
 class Options(pydantic.BaseModel, extra="forbid"):
     fields: Fields = pydantic.Field(
-        None,
+        default=None,
         description="Names, or objects with a name. One with `fields` is a record. "
         "By default, the server's own fields.",
     )
     locale: Annotated[str, pydantic.Field(max_length=35)] | None = pydantic.Field(
-        None, description="How the documents write dates and numbers, such as de_DE."
+        default=None, description="How the documents write dates and numbers, such as de_DE."
     )
     reference_date: str | None = pydantic.Field(
-        None, description='The day from which "tomorrow" is counted, as YYYY-MM-DD.'
+        default=None, description='The day from which "tomorrow" is counted, as YYYY-MM-DD.'
     )
     min_confidence: float | None = pydantic.Field(
-        None, description="Mark the answers below this confidence for review."
+        default=None, description="Mark the answers below this confidence for review."
     )
     precision: float | None = pydantic.Field(
-        None, description="Mark answers for review, so that this share of the rest is right."
+        default=None,
+        description="Mark answers for review, so that this share of the rest is right.",
     )
     checks: list[str] | None = pydantic.Field(
-        None,
+        default=None,
         description='What must hold between the fields, such as "net + tax = total" or '
         '"sum(items.amount) = net". By default, those of the server that the fields allow.',
     )
@@ -59,7 +60,7 @@ class Options(pydantic.BaseModel, extra="forbid"):
 
 class Text(pydantic.BaseModel, extra="forbid"):
     text: str = pydantic.Field(description="The document itself.")
-    id: Id = pydantic.Field(None, description="Given back in the row.")
+    id: Id = pydantic.Field(default=None, description="Given back in the row.")
 
 
 class One(Options, Text):

@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
@@ -97,7 +97,7 @@ class Service:
             self._extractor = self._extractor or self._load()
             return self._extractor
 
-    def can_answer(self, fields: object) -> bool:
+    def can_answer(self, fields: list[Any]) -> bool:
         """As far as is known without loading a model. A plain T5 gives no records."""
         try:
             return not self._extractor or bool(self._task(bodies.Options(fields=fields), ()))

@@ -13,6 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import openpyxl
+import psutil
 from chromium import (
     browser,
     card,
@@ -277,9 +278,6 @@ def test_training_from_the_page_proposes_the_rest_anew(page, review, labels, tin
     left = result("left", text, total=[proposed(text, "order", 0.01)])
     with review(left, train=[f"--base={tiny_base}", "--epochs=1"]):
         page.click("#train button")
-        page.click("#stop")
-        expect(page.locator("#training")).to_have_text("Stopped.")
-        page.click("#train button")
         expect(page.locator("#training")).to_contain_text("1 document anew", timeout=300_000)
         expect(card(page, "total")).not_to_contain_text("order")
     learnt = Extractor.load(labels.with_name("labels-model-1")).fields
@@ -287,15 +285,33 @@ def test_training_from_the_page_proposes_the_rest_anew(page, review, labels, tin
     assert len(saved(labels)) == 12
 
 
-def test_a_failed_training_is_told_and_the_server_goes_on(page, review, labels):
-    with review(result("r", "Ann", name=[proposed("Ann", "Ann", 0.5)]), train=["--epochs=many"]):
+def test_training_shows_its_progress_and_may_stop_or_fail(page, review, tmp_path, monkeypatch):
+    def train_by(script):
+        python = tmp_path / "python"
+        python.write_text(f"#!/bin/sh\n{script}\n")
+        python.chmod(0o700)
+        monkeypatch.setattr(sys, "executable", str(python))
+        page.click("#train button")
+
+    with review(result("r", "Ann", name=[proposed("Ann", "Ann", 0.5)])):
         page.click("#train button")
         expect(page.locator("#error")).to_contain_text("nothing to train on")
         page.click("button[name=accept]")
         expect(page.locator("#count")).to_have_text("1 of 1 fields confirmed")
-        page.click("#train button")
-        expect(page.locator("#training")).to_contain_text(re.compile("failed.*--epochs"))
-        press(page, "u", "Undone: name")
+
+        train_by(f"echo $$ >{tmp_path}/pid; echo ' 42%  epoch 1.0' >&2; exec sleep 600")
+        expect(page.locator("#training")).to_have_text("Training: epoch 1.0")
+        page.reload()
+        expect(page.locator("#trained")).to_have_js_property("value", 0.42)
+        page.click("#stop")
+        expect(page.locator("#training")).to_have_text("Stopped.")
+        assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+        for script, told in [
+            ("echo 'genie: too few.' >&2; exit 1", "too few."),
+            ("kill $$", "-15"),
+        ]:
+            train_by(script)
+            expect(page.locator("#training")).to_contain_text(re.compile(f"failed: .*{told}"))
 
 
 def test_another_site_in_the_browser_gets_nothing(page, review, labels, tmp_path):

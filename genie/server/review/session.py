@@ -97,10 +97,7 @@ class ReviewSession:
         text = row.text
         with self._adding:
             row = row if file is None else self.store.keep_file(row, file)
-            if key is None and (key := key_of(row)) not in self._items:
-                labelled = self.labels.row(key, text)
-                key = labelled.review.key if labelled else key
-                key = text_key(text) if text_key(text) in self._items else key
+            key = key or self._key_for(key_of(row), text)
             item = self._with(ReviewItem(key, row, self.store.folder))
             self.store.keep(item)
             self._items[key] = item
@@ -125,7 +122,7 @@ class ReviewSession:
         with self.labels.editing(blank) as row:
             cards = Cards(item, row, reader, self.forms)
             field, saved = cards.spec(name).field, cards.decided(name)
-            if was != (saved and [cell.value for cell in saved]):
+            if was != (None if saved is None else [cell.value for cell in saved]):
                 raise HTTPException(
                     409,
                     f'"{name}" was changed in another tab or in the file.',
@@ -159,6 +156,12 @@ class ReviewSession:
                 if name_key(field.name) in valued - fields.keys():
                     fields[name_key(field.name)] = self.forms.spec(field).field
         return list(fields.values())
+
+    def _key_for(self, own: str, text: str) -> str:
+        """A document that is here already, as another file or as a text, keeps its key."""
+        labelled = self.labels.row(own, text)
+        known = (key for key in (own, text_key(text)) if key in self._items)
+        return next(known, labelled.review.key if labelled else own)
 
     def _with(self, item: ReviewItem) -> ReviewItem:
         self.forms.note(item.row)

@@ -89,9 +89,10 @@ class Training:
         out = next(one for one in folders if not one.exists() and not _work_folder(one).exists())
         try:
             await self._train(fields, minutes, out)
+            verdict = self.status.message  # where the model is, and whether it is any better
             self.status = Status("proposing", f"Loading {out}…")
             proposed = await self._propose(await self._serve(out))
-            self.status = Status("done", f"The model is in {out}. It proposed {proposed}.")
+            self.status = Status("done", f"Proposed {proposed}. {verdict}")
         except Exception as error:
             is_told = isinstance(error, GenieError | HTTPException | OSError)
             self.status = Status("failed", str(error) if is_told else unexpected(error))

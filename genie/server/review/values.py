@@ -214,7 +214,8 @@ class Reader:
         """The checks' verdicts on these values, and which of them are in doubt."""
         items = []
         for spec, cells in cards:
-            name, columns = spec.field.name, [one.field.name for one in spec.columns] or [None]
+            name = spec.field.name
+            columns: Sequence[str | None] = [one.field.name for one in spec.columns] or (None,)
             for index, cell in enumerate(cells):
                 place, at = divmod(index, len(columns))
                 if evidence := cell.evidence():
@@ -255,5 +256,5 @@ def _refused(spec: FieldSpec, words: str) -> DataError:
         return DataError(f'"{name}" is one of {listed(spec.options)}. Choose among them.')
     return DataError(
         f'"{name}" takes one {kind}, and "{words[:80]}" cannot be read as one. Type or select the '
-        f'{kind}, or mark it absent. If the field holds text, extract it again as "{name}:text".'
+        f"{kind}, or leave it absent. To take any words, extract it again with the type text."
     )

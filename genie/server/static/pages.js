@@ -21,12 +21,13 @@ export function drawPages({ summary: { key }, pages: count }, quotes) {
     for (const page of pages.children) nearScreen.observe(page);
   }
   for (const box of pages.querySelectorAll(".box")) box.remove();
-  for (const { boxes = [], name, index, label, hue, current } of quotes) {
-    boxes.forEach(([page, ...sides], line) => {
+  for (const { boxes = [], name, index, hue, current } of quotes) {
+    for (const [page, ...sides] of boxes) {
       const box = rectangle(`box ${hue} ${current ? "current" : ""}`, sides);
-      Object.assign(box.dataset, { name, index }, label && !line && { label });
+      Object.assign(box.dataset, { name, index });
+      box.title = name;
       pages.children[page - 1]?.append(box);
-    });
+    }
   }
 }
 
