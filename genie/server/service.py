@@ -121,7 +121,7 @@ class Service:
             checks=options.checks,
         )
         if options.checks is None:
-            return replace(task, checks=checks_within(self._checks, _fields(task)))
+            return replace(task, checks=checks_within(self._checks, task.schema))
         return task
 
     async def _read(self, upload: Upload) -> Document:
@@ -180,10 +180,6 @@ def checks_within(checks: Iterable[str], fields: Sequence[Field]) -> list[Check]
     return found
 
 
-def _fields(task: Task) -> list[Field]:
-    return [replace(spec.field, name=name) for name, spec in task.specs.items()]
-
-
 def _document(item: bodies.Text) -> Input:
     try:
         return Input.of("the request", as_document(item.text), item.id)
@@ -195,4 +191,4 @@ def _row(document: Input, answer: Result | BaseException | None, task: Task) -> 
     if isinstance(answer, BaseException):
         problem = str(answer) if isinstance(answer, GenieError) else unexpected(answer)
         document, answer = replace(document, error=problem), None
-    return ResultRow.of(document, answer, _fields(task), locale=task.conventions.locale)
+    return ResultRow.of(document, answer, task.schema, locale=task.conventions.locale)

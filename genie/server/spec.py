@@ -20,7 +20,7 @@ _ANY_MODEL: dict[str, dict[str, Any]] = {
     "One text": {"text": "Pay 1.234,50 EUR by 3 March 2026.", "fields": ["due date", "amount"]},
     "A batch": {
         "texts": ["Pay 9.50 USD to Alder BV.", {"id": "r2", "text": "Nothing is due."}],
-        "fields": ["payee", {"name": "total", "type": "amount", "required": True}],
+        "fields": ["payee", {"name": "total", "type": "amount"}],
     },
     "Records and checks": {
         "text": "Item\tAmount\nOak shelf\t36.00\nBrass hook\t4.50\nTotal\t40.50",

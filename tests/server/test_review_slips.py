@@ -120,6 +120,15 @@ def test_a_typed_value_takes_its_normal_form_or_is_refused(page, review, labels)
         edit(page, "s", "250", error="does not have these words")
 
 
+def test_enter_accepts_after_a_click_on_undo(page, review, labels):
+    with review(BILL):
+        press(page, "x", "Saved: due")
+        page.click("#undo")
+        expect(page.locator("#status")).to_have_text("Undone: due")
+        press(page, "Enter", "Saved: due")
+    assert saved(labels) == {"bill": {"due": "2026-05-04"}}
+
+
 def test_results_keep_their_types_with_no_schema(page, review, reader, labels):
     text, fields = "Leaving on 4 May 2026", [Field("checkout", "date", description="never")]
     row = ResultRow.of(Input("", text, "stay"), reader.read(text, fields), fields).to_dict()

@@ -94,7 +94,7 @@ function onKey(event) {
     typedAhead += key.length === 1 ? event.key : "";
     return event.preventDefault();
   }
-  if (["enter", " "].includes(key) && target.matches("button:focus-visible, a")) return;
+  if (["enter", " "].includes(key) && target.matches("button, a")) return;
   const isNumber = /^[1-9]$/.test(key);
   if (!isNumber && ![CARD_KEYS, PAGE_KEYS, BOX_KEYS, SCREENS].some((keys) => key in keys)) return;
   event.preventDefault();
@@ -183,6 +183,8 @@ function on(id, type, act) {
 }
 
 addEventListener("keydown", onKey);
+// After a click on Undo, Enter must still accept, and not undo once more.
+addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
 addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onDrag);
 on("cards", "click", onCardClick);
