@@ -109,7 +109,8 @@ class Frames:
 
     def _rules(self, spec: FieldSpec) -> Rules:
         words = prompts.option_words(spec)
-        options = [self.vocabulary.encode(word) for word in words]
+        # An option such as "USD" is copied from its question, where it keeps its capitals.
+        options = [self.vocabulary.encode(word, self.layout == "joint") for word in words]
         if len(set(options)) < len(options) or not all(options):
             # The view can make two choices look the same; their exact spellings cannot be.
             spelt = (spelling.spell(self.vocabulary, word, ())[1] for word in words)

@@ -53,10 +53,10 @@ class Vocabulary:
         self._model = tokenizer.model
         self._word_ids = lru_cache(maxsize=1 << 15)(self._look_up)
 
-    def words(self, text: str) -> list[Word]:
+    def words(self, text: str, keep_case: bool = False) -> list[Word]:
         ids = self._word_ids
         words: list[Word] = []
-        for start, end, word, spaced, lowered in shown_words(text, self.cells):
+        for start, end, word, spaced, lowered in shown_words(text, self.cells, keep_case):
             if word is None:
                 words.append(Word(start, end, ids(LINE_BREAK, True), (), False))
                 continue
@@ -67,9 +67,9 @@ class Vocabulary:
             words.append(Word(start, end, ids(word, spaced), ids(word, True), lowered))
         return words
 
-    def encode(self, text: str) -> Ids:
+    def encode(self, text: str, keep_case: bool = False) -> Ids:
         """The tokens of a label, a choice or a prompt, as they would be seen in a document."""
-        return flatten(self.words(text))
+        return flatten(self.words(text, keep_case))
 
     def encode_exactly(self, spelling: str) -> Ids:
         """The tokens of a string of known characters, such that `decode` gives it back."""
@@ -130,11 +130,11 @@ class EncoderVocabulary(Vocabulary):
 
 
 def shown_words(
-    text: str, cells: bool = False
+    text: str, cells: bool = False, keep_case: bool = False
 ) -> Iterator[tuple[int, int, str | None, bool, bool]]:
     """Each word's start and end, the word (None for a line break), whether a space comes before
     it, and whether it was lowered. Capitals cost many tokens and hide familiar words."""
-    capitals = in_capitals(text, cells)
+    capitals = in_capitals("" if keep_case else text, cells)
     line = next(capitals, None)
     previous_end = None
     for start, end in word_spans(text):
