@@ -44,7 +44,11 @@ def wanted_by(model: Any, nested: bool = False) -> dict[str, Wanted]:
     wanted = {}
     for name, info in model.model_fields.items():
         kind = _bare(info.annotation)
-        many = get_origin(kind) in _LISTS and set(get_args(kind)[1:]) <= {...}
+        many = (
+            get_origin(kind) in _LISTS
+            and get_args(kind)[1:] in ((), (...,))
+            and bool(get_args(kind))
+        )
         kind = _bare(get_args(kind)[0]) if many else kind
         if is_model(kind) and not nested:
             wanted_by(kind, nested=True)

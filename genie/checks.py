@@ -1,6 +1,7 @@
 """Checks such as `net + tax = total`. They are parsed into a tree, and never run as code."""
 
 import ast
+import datetime
 import math
 import operator
 import re
@@ -30,8 +31,8 @@ class Figure(NamedTuple):
     error: float = 0.0
 
 
-# Each term's figure in each record or list item; None for an empty cell. A single field has one,
-# and a term whose value cannot be read as a figure has none.
+# Each term's figure in each record or list item: None for an empty cell, and NaN for a value that
+# cannot be read as a figure. A single field has one, or none if it is absent.
 Figures = Mapping[Term, Sequence[Figure | None]]
 
 
@@ -102,6 +103,8 @@ class Check:
             sides = [figure(side) for side in (self.tree.left, *self.tree.comparators)]
         except (LookupError, ArithmeticError):
             return None
+        if any(math.isnan(side.value) for side in sides):
+            return None
         return all(map(self._compares, self.tree.ops, sides, sides[1:]))
 
     def _compares(self, sign: ast.cmpop, left: Figure, right: Figure) -> bool:
@@ -109,8 +112,9 @@ class Check:
         # Two printed values are equal or not: only what is worked out can be off by rounding.
         nodes = [type(node) for node in ast.walk(self.tree)]
         slack = 2 * error * (ast.BinOp in nodes or ast.Call in nodes)
-        if not error and (ast.Mult in nodes or ast.Div in nodes):
-            slack = 0.5
+        sides = self.tree.left, *self.tree.comparators
+        if not error and isinstance(sign, ast.Eq) and any(isinstance(s, ast.Name) for s in sides):
+            slack = 0.5  # a currency with no decimals rounds to the whole
         is_level = abs(gap) <= slack + 1e-12 * abs(left.value)
         return _COMPARISONS[type(sign)](0 if is_level else gap, 0)
 
@@ -125,13 +129,18 @@ def parse_checks(checks: str | Iterable[str] | None, fields: Sequence[Field]) ->
     return tuple(_Parser(text, fields).check() for text in dict.fromkeys(texts))
 
 
+def _plain(text: str) -> str:
+    return name_key(text.translate(_SIGNS))
+
+
 class _Parser:
     def __init__(self, text: str, fields: Sequence[Field]) -> None:
         self.text, self.fields = text, {field.name: field for field in fields}
-        self.known = {name_key(field.name): Term(field.name) for field in fields}
-        for field in fields:
-            for name in (column.name for column in field.fields or ()):
-                self.known[name_key(f"{field.name}.{name}")] = Term(field.name, name)
+        terms = [Term(field.name) for field in fields]
+        terms += [Term(field.name, one.name) for field in fields for one in field.fields or ()]
+        self.known: dict[str, list[Term]] = {}
+        for term in terms:
+            self.known.setdefault(_plain(".".join(filter(None, term))), []).append(term)
         self.terms: dict[str, Term] = {}
         self.each: set[Term] = set()
 
@@ -139,11 +148,9 @@ class _Parser:
         if len(self.text) > MAX_CHARACTERS:
             raise self._error(f"it is past the limit of {MAX_CHARACTERS} characters. Split it.")
         names = "|".join(map(re.escape, sorted(self.known, key=len, reverse=True)))
-        plain = name_key(self.text.translate(_SIGNS))
-        pattern = rf"(?P<call>(?:sum|count) ?\()|(?P<term>{names})(?![\w.])|[^\W\d][\w .]*"
-        source = re.sub(
-            r"(?<![<>!=])=(?!=)", "==", re.sub(rf"(?<![\w.])(?:{pattern})", self._name, plain)
-        )
+        known = rf"(?P<term>{names})(?![\w.]| ?\()|(?P<call>(?:sum|count) ?\()"
+        pattern = rf"(?<![\w.])(?:{known}|(?P<date>\d{{4}}-\d\d-\d\d)|[^\W\d][\w .]*)"
+        source = re.sub(r"(?<![<>!=])=(?!=)", "==", re.sub(pattern, self._name, _plain(self.text)))
         try:
             tree = ast.parse(source, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -161,13 +168,20 @@ class _Parser:
     def _name(self, found: re.Match[str]) -> str:
         if found["call"]:
             return found[0]
+        if found["date"]:
+            try:
+                return str(datetime.date.fromisoformat(found[0]).toordinal())
+            except ValueError:
+                raise self._error(f"{found[0]} is no date. Write year-month-day.") from None
         if not found["term"]:
             word = found[0].strip()
             raise self._error(
                 f'"{word}" is not one of the fields asked for.{suggestion(word, self.known)}'
             )
         name = f"t{len(self.terms)}"
-        self.terms[name] = self.known[found[0]]
+        self.terms[name], *others = self.known[found[0]]
+        if others:
+            raise self._error(f'"{found[0]}" names two fields, since case is ignored. Rename one.')
         return name
 
     def _visit(self, node: ast.expr) -> None:

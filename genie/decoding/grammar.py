@@ -73,7 +73,7 @@ class State(NamedTuple):
     depth: the tokens written of the open quote or option.
     starts, phrases: the first words, and the options, that those tokens still fit.
     pending: the item whose spelling is being written.
-    column, record: the cell that is being written.
+    column, record: the cell that is being written. within: the words at which it may start.
     """
 
     items: tuple[Item, ...] = ()
@@ -86,6 +86,10 @@ class State(NamedTuple):
     finished: bool = False
     column: int | None = None
     record: int = 0
+    within: frozenset[int] | None = None
+
+    def may_start(self, word: int) -> bool:
+        return word not in self.used if self.within is None else word in self.within
 
 
 class Grammar:
@@ -187,6 +191,8 @@ class Grammar:
     def _openings(self, state: State) -> Iterable[int]:
         if self.rules.options:
             return ()
+        if state.within is not None:
+            return {self.quotes.words[start].lead[0] for start in state.within}
         openings = self.quotes.openings
         if not state.used:
             return openings
@@ -205,7 +211,7 @@ class Grammar:
             starts = [s for s in state.starts if self.quotes.token(s, depth, used) == token]
         else:
             openings = () if self.rules.options else self.quotes.openings.get(token, ())
-            starts = [start for start in openings if start not in used]
+            starts = [start for start in openings if state.may_start(start)]
         phrases = [
             phrase
             for phrase in self._open_phrases(state)

@@ -32,8 +32,16 @@ def meant(quotes: Quotes, items: Sequence[Item], looks: np.ndarray) -> list[Item
     for step in reversed(steps):
         path.append(int(step[path[-1]]))
     places: list[Span] = [item.places[at] for item, at in zip(quoted, path[::-1], strict=True)]
-    if any(overlap(*pair) for pair in pairwise(sorted(places))):
-        return list(items)
+    # Where two items would share a word, both keep the places that the grammar gave them.
+    while clashes := {
+        at
+        for one, other in pairwise(sorted(range(len(places)), key=places.__getitem__))
+        if overlap(places[one], places[other])
+        for at in (one, other)
+        if places[at] != quoted[at].words
+    }:
+        for at in clashes:
+            places[at] = quoted[at].words or places[at]
     chosen = iter(places)
     return [item._replace(words=next(chosen)) if item.places else item for item in items]
 

@@ -4,7 +4,8 @@
     record = label item (NEXT label item)*
 
 The model names each cell's column before its value, in the order of the page, and skips the empty
-ones. So the order in which the columns were asked for does not matter.
+ones. So the order in which the columns were asked for does not matter. In a table, a cell
+follows closely on the one before it, and never lies beyond another record.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,9 @@ from typing import NamedTuple
 from genie.decoding.grammar import Grammar, Item, Markers, Rules, State
 from genie.decoding.quotes import Quotes
 from genie.text.vocabulary import Ids
+
+# The most line breaks between two cells of a row. Some readers give each cell a line.
+MOST_LINES = 6
 
 
 class Column(NamedTuple):
@@ -47,14 +51,16 @@ class RecordGrammar(Grammar):
 
     def advance(self, state: State, token: int) -> State:
         if state.column is not None:
-            return self._cells[state.column].advance(state, token)
+            after = self._cells[state.column].advance(state, token)
+            has_closed = after.column is None and not after.finished
+            return after._replace(within=self._near(after)) if has_closed else after
         depth, moved = state.depth, state._replace(length=state.length + 1)
         if fitting := [c for c in self._open(state) if self._labels[c][depth] == token]:
             if len(self._labels[fitting[0]]) == depth + 1:
                 return moved._replace(column=fitting[0], depth=0, phrases=())
             return moved._replace(depth=depth + 1, phrases=fitting)
         if token == self.markers.row:
-            return moved._replace(record=state.record + 1)
+            return moved._replace(record=state.record + 1, within=None)
         return moved._replace(finished=True)
 
     def draft(self, state: State) -> int | None:
@@ -76,7 +82,7 @@ class RecordGrammar(Grammar):
         if like and not state.pending and state.items[like].column == state.column:
             before, model, last = (state.items[at].words for at in (like - 1, like, -1))
             place = before and model and last and self.quotes.likewise(before, model, last)
-            if place and (place[0] in state.starts if state.depth else place[0] not in state.used):
+            if place and (place[0] in state.starts if state.depth else state.may_start(place[0])):
                 if self.quotes.stop(place[0], state.depth) == place[1]:
                     return self.markers.next
                 return self.quotes.token(place[0], state.depth, state.used)
@@ -89,6 +95,21 @@ class RecordGrammar(Grammar):
             return len(state.items) - 1 - columns[-2::-1].index(columns[-1])
         return None
 
+    def _near(self, state: State) -> frozenset[int] | None:
+        """Where the record's next cell may start, after any place of its last."""
+        recent = state.items[-len(self._labels) :]
+        quoted = [item for item in recent if item.record == state.record and item.places]
+        if not self.rules.many or not quoted:
+            return None
+        words, lines, near = self.quotes.words, self.quotes.lines, set()
+        for _, stop in quoted[-1].places:
+            for word in range(stop, len(words)):
+                is_far = lines[word] > lines[stop - 1] + MOST_LINES
+                if is_far or word in state.used:
+                    break
+                near.add(word)
+        return frozenset(word for word in near if words[word].lead)
+
     def _filled(self, state: State) -> set[int]:
         recent = state.items[-len(self._labels) :]
         return {item.column for item in recent if item.record == state.record}
@@ -96,7 +117,9 @@ class RecordGrammar(Grammar):
     def _open(self, state: State) -> Sequence[int]:
         if state.depth:
             return state.phrases
-        return sorted(set(range(len(self._labels))) - self._filled(state))
+        filled, has_words = self._filled(state), state.within is None or bool(state.within)
+        cells = enumerate(self._cells)
+        return [at for at, one in cells if at not in filled and (has_words or one.rules.options)]
 
 
 class _Cell(Grammar):

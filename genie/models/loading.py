@@ -96,10 +96,11 @@ def load_summariser(name: str | Path, device: str | None) -> TrainedRanker:
 def locate(name: str | Path) -> Path:
     """The model's folder. Of a plain checkpoint on the Hub, it holds at least the config."""
     path = Path(name)
+    is_model = (path / MANIFEST).exists() or (path / "config.json").exists()
+    if not is_model and name in (own.name for own in PACKAGED.iterdir()):
+        return PACKAGED / name
     if path.is_dir():
         return path
-    if name in (own.name for own in PACKAGED.iterdir()):
-        return PACKAGED / name
     if path.with_name(f"{path.name}.partial").is_dir():
         raise ModelError(f"{name}: its training has not ended. Run the same command to resume it.")
     if isinstance(name, Path) or path.exists() or not _may_be_hub_id(name):

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, product
+from heapq import nlargest
 
 from genie.checks import Check, Figure, Figures, Term
 from genie.normalize import Normaliser
@@ -15,6 +15,9 @@ from genie.pipeline.predictions import Prediction, Predictions
 # candidates that passes is taken if it is likelier than the model's own answers are at those odds.
 FAILING_ODDS = 1e-3
 MOST_SETS = 2000
+_UNREAD = Figure(math.nan)
+
+Candidate = tuple[Prediction, Figure]
 
 
 def check(found: Predictions, normaliser: Normaliser) -> Predictions:
@@ -33,7 +36,9 @@ def check(found: Predictions, normaliser: Normaliser) -> Predictions:
         for term in one.terms.values()
     }
     items = [
-        one._replace(doubted=True) if doubted & {(one.term, None), (one.term, one.place)} else one
+        one._replace(doubted=True)
+        if doubted & {(one.term, None), (one.term, one.place), (Term(one.name), None)}
+        else one
         for one in items
     ]
     return replace(found, items=items, checks={one.text: one.verdict(figures) for one in checks})
@@ -63,7 +68,7 @@ def _repaired(
         [(one, _figure(one, normaliser)) for one in (items[at], *items[at].others)] for at in opened
     ]
     passing = []
-    for chosen in islice(product(*choices), MOST_SETS):
+    for chosen in _likeliest(choices):
         tried = {**figures, **{one.term: [figure] for one, figure in chosen}}
         spans = {one.span for one, _ in chosen}
         # One printed figure is seldom two fields, but would pass many a check.
@@ -82,6 +87,17 @@ def _repaired(
     return items
 
 
+def _likeliest(choices: Sequence[Sequence[Candidate]]) -> list[tuple[Candidate, ...]]:
+    """Sets of one candidate for each field."""
+    sets: list[tuple[float, tuple[Candidate, ...]]] = [(1.0, ())]
+    for own in choices:
+        longer = (
+            (p * one[0].features.confidence, (*chosen, one)) for p, chosen in sets for one in own
+        )
+        sets = nlargest(MOST_SETS, longer, key=lambda pair: pair[0])
+    return [chosen for _, chosen in sets]
+
+
 def _figures(
     checks: Sequence[Check], items: Sequence[Prediction], normaliser: Normaliser
 ) -> Figures:
@@ -90,15 +106,15 @@ def _figures(
         own = [one for one in items if one.name == term.field and one.evidence]
         read = {one.place: _figure(one, normaliser) for one in own if one.term == term}
         rows = range(max((one.place + 1 for one in own), default=0))
-        figures[term] = [read.get(row) for row in rows] if all(read.values()) else []
+        figures[term] = [read.get(row) for row in rows]
     return figures
 
 
-def _figure(one: Prediction, normaliser: Normaliser) -> Figure | None:
+def _figure(one: Prediction, normaliser: Normaliser) -> Figure:
     """A value that was left as text, since nothing gave its type, is read from its quote."""
     evidence = one.evidence
     if not evidence or evidence.value is None or evidence.method == "ambiguous":
-        return None
+        return _UNREAD
     if evidence.method != "copied" or not one.span:
         return _parsed(evidence.value)
     for kind in ("date", "amount", "number"):
@@ -109,16 +125,17 @@ def _figure(one: Prediction, normaliser: Normaliser) -> Figure | None:
             and len(mention.readings[0]) > 7 * (kind == "date")
         ):
             return _parsed(mention.readings[0])
-    return None
+    return _UNREAD
 
 
-def _parsed(value: str) -> Figure | None:
+def _parsed(value: str) -> Figure:
     """A date counts in days, and a time in minutes."""
     if number := re.fullmatch(r"(-?\d{1,30}(?:\.(\d{1,30}))?)(?: days?)?", value):
-        return Figure(float(number[1]), 0.5 / 10 ** len(number[2]) if number[2] else 0)
+        # A quantity such as 1.5 is exact, and a price of 2.5 has only lost its last zero.
+        return Figure(float(number[1]), 0.5 / 10 ** max(len(number[2]), 2) if number[2] else 0)
     if time := re.fullmatch(r"(\d\d):(\d\d)(?::(\d\d))?", value):
         return Figure(60 * int(time[1]) + int(time[2]) + int(time[3] or 0) / 60)
     try:
         return Figure(datetime.date.fromisoformat(value).toordinal())
     except ValueError:
-        return None
+        return _UNREAD

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
@@ -9,7 +10,7 @@ from genie.confidence.calibration import Features
 from genie.documents import Document
 from genie.models.protocol import Answer
 from genie.normalize import KINDS, NUMERIC, Mention, Normaliser
-from genie.pipeline.passages import Search, fits
+from genie.pipeline.passages import Search, is_fit
 from genie.pipeline.predictions import Prediction, Predictions
 from genie.result import Evidence, Method
 from genie.schema import FieldSpec
@@ -53,15 +54,19 @@ def _cells(name: str, spec: FieldSpec, search: Search, values: "Values") -> list
             (column, *made)
             for column in spec.columns
             if (cell := (answer.cells or {}).get(column.field.name))
-            for made in values.make(column, [cell])
+            for made in values.make(column, [cell], answer.span)
         ]
         for answer in search.answers(spec)
     )
-    return [
+    found = [
         _prediction(name, column, evidence, answer, search, place, spec)
         for place, cells in enumerate(filter(None, records))
         for column, evidence, answer in cells
     ]
+    # Records whose cells alternate in the text may have taken one another's.
+    order = [place for _, place in sorted((one.span, one.place) for one in found if one.span)]
+    mixed = {place for pair in pairwise(order) if pair[0] > pair[1] for place in pair}
+    return [one._replace(doubted=True) if one.place in mixed else one for one in found]
 
 
 def _prediction(
@@ -103,12 +108,15 @@ class Values:
     def __init__(self, document: Document, normaliser: Normaliser) -> None:
         self._document, self._normaliser, self.text = document, normaliser, document.text
 
-    def make(self, spec: FieldSpec, answers: Sequence[Answer]) -> list[tuple[Evidence, Answer]]:
+    def make(
+        self, spec: FieldSpec, answers: Sequence[Answer], row: Span | None = None
+    ) -> list[tuple[Evidence, Answer]]:
+        """row: for a cell, the span of its record's quotes."""
         kept: dict[object, tuple[Evidence, Answer]] = {}
         for answer in (part for whole in answers for part in self._parts(spec, whole)):
-            if answer.span and not answer.written and not fits(self._normaliser, spec, answer.span):
+            if not is_fit(self._normaliser, spec, answer):
                 continue
-            evidence, kind = self._evidence(spec, answer)
+            evidence, kind = self._evidence(spec, answer, row)
             unique = kind not in NUMERIC if spec.field.unique is None else spec.field.unique
             key: object = evidence.start, evidence.end
             if evidence.value is not None and (unique or evidence.start is None):
@@ -130,7 +138,7 @@ class Values:
         spans = [(span[0] + mention.start, span[0] + mention.end) for mention in inside]
         return [answer._replace(span=one) for one in spans] if len(spans) > 1 else [answer]
 
-    def _evidence(self, spec: FieldSpec, answer: Answer) -> tuple[Evidence, str]:
+    def _evidence(self, spec: FieldSpec, answer: Answer, row: Span | None) -> tuple[Evidence, str]:
         """The evidence for an answer, and the type that its value turned out to have."""
         span = answer.span
         bare = Evidence(
@@ -142,7 +150,9 @@ class Values:
             attention=answer.attention,
         )
         if spec.options:
-            return self._at(replace(bare, method="chosen"), span or self._named(spec, bare)), "text"
+            return self._at(
+                replace(bare, method="chosen"), span or self._named(spec, bare, row)
+            ), "text"
         if span is None:
             return replace(bare, method="generated"), "text"
         if answer.written and not spec.retyped:
@@ -169,12 +179,14 @@ class Values:
             return self._normaliser.auto(spec.field.name, *span) or ("text", None)
         return kind, self._normaliser.read_or_assume(*span, kind, spec.locale)
 
-    def _named(self, spec: FieldSpec, choice: Evidence) -> Span | None:
-        """Where the text itself names a choice."""
+    def _named(self, spec: FieldSpec, choice: Evidence, row: Span | None) -> Span | None:
+        """Where the text, or a record's own lines, name a choice."""
         if not spec.field.choices or choice.value is None:
             return None
         pattern = rf"(?<!\w){regex.escape(choice.value)}(?!\w)"
-        match = regex.search(pattern, self.text, regex.IGNORECASE)
+        start = self.text.rfind("\n", 0, row[0]) + 1 if row else 0
+        end = self.text.find("\n", row[1]) if row else -1
+        match = regex.search(pattern, self.text, regex.IGNORECASE, start, None if end < 0 else end)
         return match.span() if match else None
 
     def _at(self, evidence: Evidence, span: Span | None) -> Evidence:

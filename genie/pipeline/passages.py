@@ -96,20 +96,20 @@ class Search:
     def note(self, step: Step, by_field: Sequence[Sequence[Answer]]) -> None:
         passage, specs, near = step.query.passage, step.query.specs, step.near
         for spec, answers in zip(specs, by_field, strict=True):
-            self._found[spec] += [
-                Found(
-                    answer, bool(answer.span and passage.may_cut(answer.span, bool(spec.columns)))
-                )
-                for answer in answers
-                if not answer.is_absent
-                and (near is None or (answer.span and overlap(answer.span, near)))
-            ]
-            absences = (answer.confidence for answer in answers if answer.is_absent)
-            self._absence[spec] = min([self._absence[spec], *absences])
+            for answer in answers:
+                span = answer.span
+                if answer.is_absent:
+                    self._absence[spec] = min(self._absence[spec], answer.confidence)
+                elif not is_fit(self.normaliser, spec, answer):
+                    # The model did see something, so "absent" is no surer than its own doubt.
+                    self._absence[spec] = min(self._absence[spec], max(1 - answer.confidence, 0.5))
+                elif near is None or (span and overlap(span, near)):
+                    is_cut = bool(span and passage.may_cut(span, bool(spec.columns)))
+                    self._found[spec].append(Found(answer, is_cut))
 
     def answers(self, spec: FieldSpec) -> list[Answer]:
         found = self._found[spec]
-        if spec.field.required and spec.field.many:
+        if spec.field.required and (spec.field.many or spec.columns):
             # Each passage had to give something. Keep what they would have given anyway.
             least = min((item.answer.absence for item in found), default=0)
             found = [item for item in found if item.answer.absence <= max(least, 0.5)]
@@ -171,6 +171,10 @@ class Search:
 def fits(normaliser: Normaliser, spec: FieldSpec, span: Span) -> bool:
     """A quote with nothing of its field's type in it is never an answer."""
     return spec.kind is None or normaliser.is_plausible(*span, spec.kind)
+
+
+def is_fit(normaliser: Normaliser, spec: FieldSpec, answer: Answer) -> bool:
+    return not answer.span or bool(answer.written) or fits(normaliser, spec, answer.span)
 
 
 def search(model: Model, searches: Sequence[Search], attention: bool) -> None:

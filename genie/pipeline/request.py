@@ -86,7 +86,7 @@ def _described(spec: FieldSpec) -> Field:
 
 
 def _columns(field: Field) -> set[str]:
-    return {column.name for column in field.fields or ()}
+    return {name_key(column.name) for column in field.fields or ()}
 
 
 def _overridden(spec: FieldSpec, asked: Field) -> FieldSpec:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from genie import Extractor, Field
+from genie.decoding.grammar import State
 from genie.models.folder import Trained
 from genie.models.protocol import Query, Target
 from genie.models.seq2seq import Seq2SeqExtractor
@@ -141,3 +142,23 @@ def test_the_joint_layout_reads_the_same_whatever_the_order_of_the_fields(vocabu
         for own in (specs, specs[::-1])
     )
     assert one == other and len(set(one.values())) == (1 if count == 3 else 3)
+
+
+def test_a_cell_cannot_be_taken_from_a_far_row(vocabulary):
+    model = Seq2SeqExtractor(None, vocabulary, "joint", 512)
+    text = "Ben total\nAnna paid\n" + "the city\n" * 7 + "due"
+    spec = FieldSpec(Field("rows", many=True, fields=["name", "order"]))
+    [(_, job)] = model.jobs(Query(Passage(text, vocabulary.words(text)), [spec]))
+    state = State()
+    for token in (
+        *vocabulary.encode("name: Anna"),
+        model.markers.next,
+        *vocabulary.encode("order:"),
+    ):
+        state = job.grammar.advance(state, token)
+    offered = set(job.grammar.allowed(state))
+    assert [vocabulary.encode(word)[0] in offered for word in ("paid", "total", "due")] == [
+        True,
+        False,
+        False,
+    ]

@@ -19,7 +19,8 @@ ITEMS = Field(
     fields=dict.fromkeys(["quantity", "price", "amount"], "amount"),
 )
 NAMES = ("net", "tax", "total", "due date", "sent")
-FIELDS = [ITEMS, *(Field(name, description=rf"(?<={name} )\S+") for name in NAMES)]
+PEOPLE = Field("names", many=True, description=r"[A-Z]\w+")
+FIELDS = [ITEMS, *(Field(name, description=rf"(?<={name} )\S+") for name in NAMES), PEOPLE]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,13 @@ FIELDS = [ITEMS, *(Field(name, description=rf"(?<={name} )\S+") for name in NAME
         ("count(items) = 2", "1 x 2.50 2.50\n2 x 1.00 2.00", True),
         ("items.quantity * items.price = items.amount", "3 x 0.33 1.00\n x 9.00 2.00", True),
         ("items.quantity * items.price = items.amount", "3 x 0.33 1.00\n2 x 9.00 2.00", False),
+        ("items.quantity * items.price = items.amount", "1 x 1.2.3.4 1.00\n2 x 3.00 7.00", False),
+        ("sum(items.price) = net", "1 x 1.2.3.4 1.00\n2 x 3.00 7.00\nnet 3.00", None),
+        ("net * tax = total", "net 1.0 tax 500.00 total 545.00", False),
+        ("tax / total <= 0.1", "tax 500 total 1000", False),
+        ("net * 0.1 = tax", "net 1234 tax 123", True),
+        ("count(names) = 2", "Anna and Ben", True),
+        ("due date >= 2026-10-15", "due date 2020-03-03", False),
         ("due_date >= sent", "due date 2026-03-01 sent 27.02.2026", True),
         ("sent < due date <= sent + 30", "due date 2026-04-01 sent 2026-02-27", False),
     ],
@@ -56,6 +64,9 @@ def test_a_failed_check_keeps_the_answers_and_marks_only_its_own(reader):
     assert result.fields["total"] == "3.00"
     assert result.needs_review == ["items", "net", "tax", "total"]
     assert [row["amount"].status for row in result.evidence["items"]] == [None, "review"]
+    assert reader.read("1 x 2.00 2.00", [ITEMS], checks=["count(items) = 5"]).needs_review == [
+        "items"
+    ]
     with pytest.raises(UnsureValueError):
         reader.extract("total 3.00", FIELDS[3], checks=["total > 5"])
 
