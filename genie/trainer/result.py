@@ -50,7 +50,7 @@ def verdict(recipe: Recipe[Any], progress: Progress) -> str:
         said.append("That is worse than its start, though chance could explain it.")
     if rows < FEW_ROWS:
         said.append("So few rows mean little: score more with `genie eval`.")
-    is_cut_short = progress.epochs < recipe.epochs or progress.steps < recipe.steps
+    is_cut_short = progress.epochs < recipe.epochs
     if f1 < GOOD_F1:
         more = "More --minutes" if is_cut_short else "More rows, or more exact labels,"
         said.append(f"{more} would help most.")

@@ -16,6 +16,10 @@ FEW_ROWS = 100
 VALUE_SHARE, DIGITS_SHARE, LINES_SHARE, SLIPS_SHARE = 0.5, 0.5, 0.2, 0.15
 SLIP_RATE, MOST_PLACES = 0.02, 200
 _SLIPS = dict(zip("O0Il1S5B8ecnmu", "0OlIl5S8Bcemnv", strict=True))
+_FIGURE = re.compile(
+    r"(?<![\d/:])(?<!\d[.,-])(?:\d{1,9}(?:(?P<group>[.,])\d{3}){0,3}(?P<point>[.,])\d\d|\d{5,})"
+    r"(?![\d/:%]|[.,-]\d)"
+)
 
 # A span of the text, and what stands there instead.
 Edit = tuple[Span, str]
@@ -64,14 +68,16 @@ class Variation:
         return edits
 
     def _other_digits(self, row: AlignedRow) -> list[Edit]:
-        """Figures that were equal stay equal, and all keep their form."""
+        """Amounts are all multiplied alike, so that they still add up. Codes get other digits."""
         kept = [span for name in (*self._written, *self._typed) for span in row.spans(name)]
+        borders = {at for span in _spans(row) for at in span}
         digits = str.maketrans("123456789", "".join(self.chance.sample("123456789", 9)))
-        figures = re.finditer(r"(?<![\d/:-])(?:\d[\d,.]*[.,]\d\d|\d{5,})(?![\d/:-])", row.row.text)
+        factor = self.chance.randint(2, 9)
         return [
-            (one.span(), one[0].translate(digits))
-            for one in figures
+            (one.span(), _multiplied(one, factor) if one["point"] else one[0].translate(digits))
+            for one in _FIGURE.finditer(row.row.text)
             if not any(overlap(one.span(), span) for span in kept)
+            and borders.isdisjoint(range(one.start() + 1, one.end()))
         ]
 
     def _moved_line(self, row: AlignedRow) -> list[Edit]:
@@ -98,12 +104,17 @@ class Variation:
         ]
 
 
+def _multiplied(amount: re.Match[str], factor: int) -> str:
+    whole, cents = divmod(factor * int(re.sub(r"[.,]", "", amount[0])), 100)
+    return f"{whole:_}".replace("_", amount["group"] or "") + f"{amount['point']}{cents:02}"
+
+
 def _spans(row: AlignedRow) -> list[Span]:
     return [span for name in (*row.fields, *row.records) for span in row.spans(name)]
 
 
 def edited(row: AlignedRow, edits: Sequence[Edit]) -> AlignedRow:
-    """edits: none overlaps another, and one that crosses a value's border keeps its length."""
+    """edits: none overlaps another, or crosses a value's border."""
     edits = sorted(edits)
     ends = [end for (_, end), _ in edits]
     shifts = [0, *accumulate(len(new) - (end - start) for (start, end), new in edits)]

@@ -1,6 +1,7 @@
 """Made absences, and the variation of few rows."""
 
 import random
+from decimal import Decimal
 
 from conftest import NAMES, payments
 from test_training_records import Recorder, prepared, table
@@ -51,7 +52,8 @@ def test_a_varied_row_still_has_its_labels_in_their_places():
         row = vary(rows[0])
         text = row.row.text
         [name], [total] = ({text[a:b] for a, b in row.spans(one)} for one in ("name", "total"))
-        assert [text[a:b][-8:] for a, b in row.spans("items")] == [f" 2 {total}"]
+        assert [text[a:b] for a, b in row.spans("items")] == [f"Tea 2 {total}"]
+        assert Decimal(total) % Decimal("14.50") == 0
         assert text.endswith(name)
         texts.add(text), names.add(name)
-    assert names == set(NAMES) and len(texts) > 50
+    assert names == set(NAMES) and len(texts) > 25
