@@ -7,8 +7,10 @@ A quote is a run of the passage's own words, and no word is quoted twice. States
 so a draft is just a chain of them.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from genie.text.vocabulary import Ids, quote_ids
 from genie.text.words import Span, glue
 
 MAX_GENERATED_TOKENS = 256
+# So many items that are written alike make a list regular.
+LEAST_RUN = 6
 
 
 @dataclass(frozen=True)
@@ -155,6 +159,21 @@ class Grammar:
         rests = (self._phrases[phrase][state.depth :] for phrase in state.phrases)
         return next((rest[0] for rest in rests if rest), None)
 
+    def expected(self, state: State) -> int | None:
+        """The token with which a long, regular list goes on, if the text goes on as regularly."""
+        places = [item.words for item in state.items[-LEAST_RUN:] if item.words]
+        if len(places) < LEAST_RUN or state.pending:
+            return None
+        token, passage = self._in_stride(state), self.quotes.passage
+        spans = [passage.span(*place) for place in places]
+        # Each item with the gap before it. To end this one with NEXT, one more must follow.
+        units = {_pattern(passage.text[a[1] : b[1]]) for a, b in pairwise(spans)}
+        ahead = _pattern(
+            passage.text[spans[-1][1] : spans[-1][1] + 3 * (spans[-1][1] - spans[-2][1])]
+        )
+        times = 2 if token == self.markers.next else 1
+        return token if len(units) == 1 and ahead.startswith(units.pop() * times) else None
+
     def _onward(self, start: int, state: State) -> int | None:
         """Most values end with their cell, so to draft what lies beyond it would be a waste."""
         if self.quotes.at_border(start, state.depth):
@@ -267,3 +286,7 @@ class Grammar:
 
 def _is_endless(item: Item, quote_tokens: int) -> bool:
     return len(item.spelling) > (48 + 4 * quote_tokens if item.words else MAX_GENERATED_TOKENS)
+
+
+def _pattern(text: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from genie.text.passages import Passage
 from genie.text.words import LINE_BREAKS, Span
@@ -64,6 +64,20 @@ class Quotes:
             if 0 <= first < stop <= borders[cell + 1] and self.words[first].lead
             else None
         )
+
+    def shape(self, line: int) -> tuple[bool, ...]:
+        """Whether each of a line's cells is mostly figures."""
+        return self._shapes.get(line, ())
+
+    @cached_property
+    def _shapes(self) -> dict[int, tuple[bool, ...]]:
+        shapes: dict[int, tuple[bool, ...]] = defaultdict(tuple)
+        for before, stop in pairwise(self._borders):
+            if before + 1 < stop:
+                cell = self.passage.text[slice(*self.passage.span(before + 1, stop))]
+                is_figure = sum(map(str.isdigit, cell)) >= max(sum(map(str.isalpha, cell)), 1)
+                shapes[self.lines[before + 1]] += (is_figure,)
+        return shapes
 
     @cached_property
     def lines(self) -> list[int]:

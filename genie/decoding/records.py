@@ -18,6 +18,7 @@ from genie.text.vocabulary import Ids
 
 # The most line breaks between two cells of a row. Some readers give each cell a line.
 MOST_LINES = 6
+TOTAL_LINES = 7
 
 
 class Column(NamedTuple):
@@ -77,6 +78,30 @@ class RecordGrammar(Grammar):
         if item.record == state.record:
             return self.markers.row if self.markers.row in allowed else None
         return self._labels[item.column][state.depth] if item.column in self._open(state) else None
+
+    def expected(self, state: State) -> int | None:
+        """The draft, where the last two records and the next lines all have one shape."""
+        done = [
+            item for item in state.items[-3 * len(self._labels) :] if item.record < state.record
+        ]
+        lines = {
+            (i.record, self.quotes.lines[at])
+            for i in done
+            if i.words
+            for at in (i.words[0], i.words[1] - 1)
+        }
+        last = sorted(line for record, line in lines if record >= state.record - 2)
+        if len(last) != 2 or last[0] + 1 != last[1] or state.pending:
+            return None
+        token, shape = self.draft(state), self.quotes.shape(last[1])
+        is_row_end = token == self.markers.row or (
+            token == self.markers.next and state.column == done[-1].column
+        )
+        # A total may have the shape of a row, so the last such line is left to the model. Below a
+        # table of two columns, several totals do.
+        ahead = 1 + is_row_end + (TOTAL_LINES if len(shape) < 3 else 1)
+        is_regular = all(self.quotes.shape(last[0] + n) == shape for n in range(2 + ahead))
+        return token if is_regular and len(shape) > 1 else None
 
     def _draft_cell(self, state: State, cell: Grammar, like: int | None) -> int | None:
         if like and not state.pending and state.items[like].column == state.column:

@@ -22,6 +22,9 @@ from genie.decoding.protocol import Candidates, Decodable, Feed, Scores, Session
 from genie.text.vocabulary import Ids
 
 FIRST_DRAFT = 6
+# A decoder loses its place in a long list or table, and then skips rows or stops. This is added to
+# the logit of going on where the text goes on regularly.
+REGULAR_BIAS = 8.0
 # The most answers tried for one quoted field, and the untried turns kept at each token.
 MOST_TRIES, TURNS = 6, 4
 # Shares of the probability that there is a value: to be worth a try, and to be a candidate.
@@ -201,6 +204,8 @@ class _Row:
         if is_first:
             closes = tokens == markers.end
             logits = logits + np.float32(self.rules.null_bias) * closes
+        elif self.rules.many and (expected := self.job.grammar.expected(current.state)) is not None:
+            logits = logits + np.float32(REGULAR_BIAS) * (tokens == expected)
         log_probs = log_softmax(logits)
         closing, going = (float(np.logaddexp.reduce(log_probs[own])) for own in (closes, ~closes))
         if is_first:

@@ -162,3 +162,26 @@ def test_a_cell_cannot_be_taken_from_a_far_row(vocabulary):
         False,
         False,
     ]
+
+
+def test_a_long_regular_list_goes_on_to_its_end_and_no_further(read, vocabulary):
+    codes, field = [f"Q{n}x" for n in range(10, 22)], Field("code", many=True)
+
+    def written(items):
+        return tuple(t for one in items for t in (*vocabulary.encode(one), vocabulary.id(";")))[:-1]
+
+    chances = {written(codes[:8]): 0.9, written(codes): 0.02, written([*codes, "Ben"]): 0.001}
+    assert read(", ".join([*codes, "Ben"]), field, chances).fields["code"] == codes
+
+
+def test_a_regular_table_goes_on_but_its_last_line_is_left_to_the_model(read, vocabulary):
+    names = ["Anna", "Ben", "Cara", "Dev", "March", "total"]
+    text = "\n".join(f"{name}\t{n}\t{n}.50" for n, name in enumerate(names))
+    rows = [(*vocabulary.encode(f"name: {name}"), vocabulary.id(";")) for name in names]
+
+    def written(count):
+        return tuple(t for row in rows[:count] for t in (vocabulary.id("|"), *row))[1:-1]
+
+    chances = {written(3): 0.9, written(5): 0.02, written(6): 0.005}
+    found = read(text, Field("rows", many=True, fields=["name"]), chances).fields["rows"]
+    assert [row["name"] for row in found] == names[:5]

@@ -43,6 +43,7 @@ class Variation:
             (0.3, self._other_names),
             (0.5, self._other_figures),
             (0.1, self._with_clutter),
+            (0.12, self._longer_table),
             (1.0, self._other_borders),
             (0.07, self._other_case),
             (0.08, self._with_slips),
@@ -89,10 +90,7 @@ class Variation:
         typed = list(_spans(one for one in _flat(sample.slots) if one.type != "auto"))
         runs = list(re.finditer(r"(?<![\d.,])(?!19|20)\d{4,}(?![.,]?\d)", sample.text))
         kept = {run[0] for run in runs if any(overlap(run.span(), one) for one in typed)}
-        new = {
-            run[0]: re.sub("[1-9]", lambda _: self.chance.choice("123456789"), run[0])
-            for run in runs
-        }
+        new = {run[0]: re.sub("[1-9]", self._digit, run[0]) for run in runs}
         return edited(sample, [(*run.span(), new[run[0]]) for run in runs if run[0] not in kept])
 
     def _with_clutter(self, sample: Sample) -> Sample:
@@ -100,6 +98,42 @@ class Variation:
         if not lines or "\t" not in sample.text:
             return sample
         return replace(sample, text="\n".join([sample.text, *self.chance.choices(lines, k=2)]))
+
+    def _longer_table(self, sample: Sample) -> Sample:
+        """Written tables are short. Add copies of a table's rows, with other figures."""
+        text = sample.text
+        table = next((slot for slot in sample.slots if slot.columns and slot.many), None)
+        lines = defaultdict(set)
+        for column in table.columns if table else ():
+            for row, (start, end) in zip(column.rows, column.spans, strict=True):
+                lines[row].add((text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1))
+        rows = {row: min(own) for row, own in lines.items() if len(own) == 1 and min(own)[1]}
+        if not table or len(rows) < max(len(lines), 3) or len(set(rows.values())) < len(rows):
+            return sample
+        at, added = max(rows.values())[1], ""
+        moves = []
+        for row in self.chance.choices(list(rows), k=self.chance.randint(4, 20)):
+            moves.append((row, at + len(added) - rows[row][0]))
+            added += re.sub(r"[1-9](?=\d?[.,]\d\d\b)", self._digit, text[slice(*rows[row])])
+        # Any other list may have had a value on those lines.
+        others = [slot for slot in sample.slots if not slot.many and not slot.choices]
+        longer = edited(replace(sample, slots=others), [(at, at, added)])
+
+        def grown(column: Slot) -> Slot:
+            own = dict(zip(column.rows, column.spans, strict=True))
+            new = {
+                max(rows) + n: (own[row][0] + shift, own[row][1] + shift)
+                for n, (row, shift) in enumerate(moves, 1)
+                if row in own
+            }
+            return replace(column, rows=[*own, *new], spans=[*own.values(), *new.values()])
+
+        return replace(
+            longer, slots=[*longer.slots, replace(table, columns=list(map(grown, table.columns)))]
+        )
+
+    def _digit(self, _: object) -> str:
+        return self.chance.choice("123456789")
 
     def _other_borders(self, sample: Sample) -> Sample:
         [border] = self.chance.choices(list(_BORDERS), list(_BORDERS.values()))
