@@ -80,7 +80,9 @@ class Bench:
         out = self._folder / f"results.{kind}"
         out.unlink(missing_ok=True)
         command = ["-m", "genie", "extract", self._input(rows), "-m", self._model, "-o", str(out)]
-        return _timed([*command, *options], out if kind == "jsonl" else work_folder(out).path / ROWS)
+        return _timed(
+            [*command, *options], out if kind == "jsonl" else work_folder(out).path / ROWS
+        )
 
     def python(self, rows: int) -> Timing:
         marks = self._folder / "marks"

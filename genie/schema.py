@@ -83,10 +83,6 @@ class Field:
         if not 0 < len(columns) <= MAX_COLUMNS:
             raise self._error(f"a record has 1 to {MAX_COLUMNS} fields; got {len(columns)}.")
         for column in columns:
-            if column.required:
-                raise self._error(
-                    f'its field "{column.name}" cannot be required: a cell may be empty.'
-                )
             if column.many or column.fields:
                 raise self._error(
                     f'"{column.name}" cannot be a list or a record, since records nest only one '

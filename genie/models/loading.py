@@ -97,7 +97,7 @@ def locate(name: str | Path) -> Path:
     """The model's folder. Of a plain checkpoint on the Hub, it holds at least the config."""
     path = Path(name)
     is_model = (path / MANIFEST).exists() or (path / "config.json").exists()
-    if not is_model and name in (own.name for own in PACKAGED.iterdir()):
+    if not is_model and name in [own.name for own in PACKAGED.iterdir()]:
         return PACKAGED / name
     if path.is_dir():
         return path

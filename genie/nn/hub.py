@@ -39,7 +39,7 @@ def find_any(name: str, *files: str, revision: str | None = None) -> Path | None
 
 def _download(name: str, file: str, revision: str | None) -> Path | None:
     try:
-        size = hf_hub_download(name, file, revision=revision, dry_run=True).file_size
+        size = hf_hub_download(name, file, revision=revision, dry_run=True).file_size or 0
         if size > LARGE:
             place = constants.HF_HUB_CACHE
             print(f"Downloading {name} ({size / 1e9:.1f} GB) to {place}, once.", file=sys.stderr)

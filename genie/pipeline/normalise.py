@@ -65,8 +65,11 @@ def _cells(name: str, spec: FieldSpec, search: Search, values: "Values") -> list
     ]
     # Records whose cells alternate in the text may have taken one another's.
     order = [place for _, place in sorted((one.span, one.place) for one in found if one.span)]
-    mixed = {place for pair in pairwise(order) if pair[0] > pair[1] for place in pair}
-    return [one._replace(doubted=True) if one.place in mixed else one for one in found]
+    doubted = {place for pair in pairwise(order) if pair[0] > pair[1] for place in pair}
+    filled = {(one.place, one.column) for one in found}
+    required = [column.field.name for column in spec.columns if column.field.required]
+    doubted.update(one.place for one in found for own in required if (one.place, own) not in filled)
+    return [one._replace(doubted=True) if one.place in doubted else one for one in found]
 
 
 def _prediction(

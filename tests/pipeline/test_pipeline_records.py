@@ -66,3 +66,10 @@ def test_pydantic_models_nest(reader):
 def test_a_wrong_record_is_explained(keys, message):
     with pytest.raises(SchemaError, match=message):
         Field("rows", **keys)
+
+
+def test_a_record_that_lacks_a_required_cell_needs_review(reader):
+    columns = [Field("what"), Field("count", required=True), Field("sum")]
+    field = Field("items", many=True, description=ROW, fields=columns)
+    rows = reader.read("tea\t1\t2.50\npost\t\t4.00", [field]).evidence["items"]
+    assert [row["what"].status for row in rows] == [None, "review"]

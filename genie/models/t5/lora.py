@@ -85,7 +85,7 @@ def merged(weights: Weights, adapter: Adapter) -> Weights:
 def merge_adapter(network: T5Network) -> None:
     """Fold the adapter into plain fp32 layers, so that a model folder needs no base."""
     for name, layer in list(_layers(network)):
-        plain = nn.Linear(*layer.weight.shape[::-1], bias=False, device="meta")
+        plain = nn.Linear(layer.weight.shape[1], len(layer.weight), bias=False, device="meta")
         weight = layer.weight.float().addmm(layer.wide, layer.narrow, alpha=layer.scale)
         plain.weight = nn.Parameter(weight, requires_grad=False)
         network.set_submodule(name, plain)
