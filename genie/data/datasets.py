@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from genie.data.names import listed, respell
-from genie.data.parts import labelled_row, predicted_row
 from genie.data.readers.delimited import read_delimited
 from genie.data.readers.json import read_json, read_jsonl
 from genie.data.readers.kleister import holds_pairs, kleister_input, read_labelled, read_pairs
 from genie.data.readers.lines import RawRow
 from genie.data.readers.long_rows import first_of_each, gathered, is_long
 from genie.data.readers.objects import PREFIX, read_hub, read_objects
+from genie.data.readers.parts import labelled_row, predicted_row
 from genie.data.readers.side_tables import joined
 from genie.data.readers.tagged import from_tagged, is_conll, is_tagged, read_conll, with_absences
 from genie.errors import DataError

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from genie.data.datasets import is_data, read_file
-from genie.data.parts import Parts
 from genie.data.readers.kleister import kleister_input, read_documents
 from genie.data.readers.lines import RawRow
+from genie.data.readers.parts import Parts
 from genie.data.sources import STANDARD_INPUT, Source
 from genie.documents import Document
 from genie.documents.reading import file_hash, read_document, read_stream

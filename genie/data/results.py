@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from genie.data.cells import side_evidence
 from genie.data.evidence import (
     Item,
     aligned,
@@ -24,11 +23,12 @@ from genie.data.evidence import (
     value_of,
 )
 from genie.data.inputs import Input
-from genie.data.labels import MIXED, read_label
 from genie.data.names import find_name
-from genie.data.parts import Parts
+from genie.data.readers.cells import side_evidence
 from genie.data.readers.json import read_jsonl
+from genie.data.readers.labels import MIXED, read_label
 from genie.data.readers.lines import RawRow
+from genie.data.readers.parts import Parts
 from genie.documents import Document
 from genie.errors import DataError, SchemaError
 from genie.result import Result

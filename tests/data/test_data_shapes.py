@@ -14,8 +14,8 @@ import genie
 from genie import DataError
 from genie.cli import main
 from genie.data import absence_note, read_predictions, read_rows
-from genie.data.cells import cell_value, guarded, unguarded, value_cell
 from genie.data.datasets import read_file
+from genie.data.readers.cells import cell_value, guarded, unguarded, value_cell
 
 
 @pytest.fixture(autouse=True)

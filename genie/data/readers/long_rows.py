@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from genie.data.labels import read_field, read_labels
 from genie.data.names import column_key
-from genie.data.parts import Parts
+from genie.data.readers.labels import read_field, read_labels
 from genie.data.readers.lines import RawRow
+from genie.data.readers.parts import Parts
 from genie.errors import DataError
 from genie.rows import Row, fingerprint, label_text
 

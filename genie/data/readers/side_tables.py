@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from genie.data.cells import (
+from genie.data.names import find_file, find_name
+from genie.data.readers.cells import (
     EVIDENCE,
     LINK,
     NUMBER,
@@ -20,11 +21,10 @@ from genie.data.cells import (
     side_entry,
     side_file,
 )
-from genie.data.labels import read_cell
-from genie.data.names import find_file, find_name
-from genie.data.parts import Parts
 from genie.data.readers.delimited import read_delimited
+from genie.data.readers.labels import read_cell
 from genie.data.readers.lines import RawRow, read_lines
+from genie.data.readers.parts import Parts
 from genie.data.readers.tables import NoHeaderError, filled
 from genie.errors import DataError
 from genie.rows import label_text

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from genie.data.cells import Cell, unguarded
 from genie.data.names import FILE_COLUMNS, is_file_name, listed
+from genie.data.readers.cells import Cell, unguarded
 from genie.data.readers.json import unique_keys
 from genie.data.readers.lines import check_utf8
 from genie.errors import DataError

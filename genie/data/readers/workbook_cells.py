@@ -8,7 +8,7 @@ from typing import Any
 
 from openpyxl.utils.datetime import from_excel
 
-from genie.data.cells import Unreadable
+from genie.data.readers.cells import Unreadable
 
 _DIGITS = 15  # all that a spreadsheet keeps of a number
 # Built-in date and time formats of East Asian and Thai Excel, which openpyxl takes for "General".

@@ -14,8 +14,8 @@ from openpyxl import load_workbook
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
-from genie.data.cells import TO_REVIEW, Unreadable
 from genie.data.names import find_name, listed
+from genie.data.readers.cells import TO_REVIEW, Unreadable
 from genie.data.readers.lines import BLOCK, MAX_UNPACKED, RawRow
 from genie.data.readers.tables import (
     HEADER_WITHIN,

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from genie.data.cells import side_file
+from genie.data.readers.cells import side_file
 from genie.data.results import ResultRow
 from genie.schema import Field
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from genie.data.cells import EVIDENCE, SIDES, UNREAD, side_column
 from genie.data.evidence import each, evidence_keys
+from genie.data.readers.cells import EVIDENCE, SIDES, UNREAD, side_column
 from genie.data.writers import Rows
 from genie.data.writers.table import Cells, Layout, encodable
 from genie.result import Box

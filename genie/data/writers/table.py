@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from genie.data.cells import (
+from genie.data.evidence import rounded
+from genie.data.names import find_name
+from genie.data.readers.cells import (
     AMBIGUOUS,
     CHECK,
     ERROR,
@@ -23,8 +25,6 @@ from genie.data.cells import (
     side_file,
     value_cell,
 )
-from genie.data.evidence import rounded
-from genie.data.names import find_name
 from genie.data.results import ResultRow
 from genie.data.writers import Rows
 from genie.errors import DataError

@@ -16,7 +16,9 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from genie.data.cells import (
+from genie.data.evidence import rounded
+from genie.data.names import find_name
+from genie.data.readers.cells import (
     AMBIGUOUS,
     ERROR,
     EVIDENCE,
@@ -26,8 +28,6 @@ from genie.data.cells import (
     guarded,
     value_cell,
 )
-from genie.data.evidence import rounded
-from genie.data.names import find_name
 from genie.data.results import ResultRow
 from genie.data.writers import Rows, texts_folder
 from genie.data.writers.table import (

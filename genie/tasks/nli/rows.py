@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from genie.data.datasets import Data, as_raw_row, convert, raw_rows
-from genie.data.labels import read_label
 from genie.data.names import find_name, listed
-from genie.data.parts import Parts
+from genie.data.readers.labels import read_label
 from genie.data.readers.lines import RawRow
+from genie.data.readers.parts import Parts
 from genie.errors import DataError
 from genie.rows import Row
 from genie.tasks.nli.judgement import RELATIONS, Judgement, Relation, checked_sentence

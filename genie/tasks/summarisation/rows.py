@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from genie.data.datasets import Data, as_raw_row, convert, folder_of, no_rows, raw_rows
-from genie.data.labels import read_labels
 from genie.data.names import find_name, listed
-from genie.data.parts import Parts
+from genie.data.readers.labels import read_labels
 from genie.data.readers.lines import RawRow
 from genie.data.readers.objects import PREFIX
+from genie.data.readers.parts import Parts
 from genie.errors import DataError
 from genie.result import Summary
 from genie.rows import Row, label_text

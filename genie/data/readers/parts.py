@@ -7,9 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genie.data.cells import AMBIGUOUS, ERROR, EVIDENCE, NUMBER, Cell, Unreadable, is_remark, side
 from genie.data.evidence import Entry, read_entries, value_of
-from genie.data.labels import Labels, read_field, read_label, read_labels
 from genie.data.names import (
     FILE_COLUMNS,
     file_column,
@@ -18,7 +16,18 @@ from genie.data.names import (
     is_file_name,
     named_file,
 )
+from genie.data.readers.cells import (
+    AMBIGUOUS,
+    ERROR,
+    EVIDENCE,
+    NUMBER,
+    Cell,
+    Unreadable,
+    is_remark,
+    side,
+)
 from genie.data.readers.json import parse_json
+from genie.data.readers.labels import Labels, read_field, read_label, read_labels
 from genie.data.readers.lines import RawRow
 from genie.data.readers.tables import no_text_column
 from genie.documents import Document

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from genie.data.cells import LINK, UNSETTLED, Cell, Unreadable, cell_value
+from genie.data.readers.cells import LINK, UNSETTLED, Cell, Unreadable, cell_value
 from genie.errors import DataError
 from genie.rows import Label, RecordLabel
 from genie.schema import MAX_COLUMNS
