@@ -96,6 +96,35 @@ def _records(row: Row, name: str, aligner: Aligner) -> list[AlignedRecord]:
     ]
 
 
+def opening(aligned: AlignedRow, most: int) -> Row:
+    """The row itself or, if it has more values and records than this, the lines of its first."""
+    row = aligned.row
+    if sum(map(len, (*row.fields.values(), *row.records.values()))) <= most:
+        return row
+    ends = sorted({end for name in (*row.fields, *row.records) for _, end in aligned.spans(name)})
+    if len(ends) <= most:
+        return row
+    end = row.text.find("\n", ends[most - 1], ends[most])
+    end = ends[most - 1] if end < 0 else end
+    fields = {}
+    for name, labels in aligned.fields.items():
+        if all(one.spans for one in labels):
+            seen, kept = Counter[str](), []
+            for one in labels:
+                seen[one.value] += 1
+                kept += [one.label] * (sum(at <= end for _, at in one.spans) >= seen[one.value])
+            fields[name] = tuple(kept)
+    records = {
+        name: tuple(
+            dict.fromkeys(row.records[name][0]) | {c: cell.label for c, cell in one.cells.items()}
+            for one in own
+            if one.span and one.span[1] <= end
+        )
+        for name, own in aligned.records.items()
+    }
+    return replace(row, text=row.text[:end], fields=fields, records=records, source=None)
+
+
 def settle_equal_cells(records: Sequence[AlignedRecord]) -> None:
     """Where a price equals its amount, or only one of them is printed, the search cannot tell
     which is which. The records whose cells all differ tell."""

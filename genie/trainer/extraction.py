@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from genie.data import absence_note
 from genie.errors import DataError, TrainingError
@@ -20,7 +21,7 @@ from genie.models.t5.session import T5Network
 from genie.pipeline.calibrate import to_result
 from genie.rows import Row, fingerprint
 from genie.schema import Field, FieldSpec
-from genie.trainer.alignment import AlignedRow, align
+from genie.trainer.alignment import AlignedRow, align, opening
 from genie.trainer.base_choice import FAST, LARGE, choose_base, measure
 from genie.trainer.calibration import CALIBRATING_SHARE, Calibrator, predict_rows
 from genie.trainer.checkpoint import Progress, digest
@@ -42,6 +43,8 @@ TRIAL_SPREAD = 10.0
 # T5's positions are relative, so it can take nearly any selection in one piece. Cut in two, the
 # second part would be read with no knowledge of the first, and give false values.
 SELECTED_WINDOW = 1024
+# One row cannot be stopped once it is begun, so the time bounds its values: so many a second.
+SCORED_VALUES, FEWEST_SCORED = 0.5, 30
 
 
 @dataclass(frozen=True)
@@ -107,18 +110,19 @@ class ExtractionTraining:
         )
         on_trial = selection and held and options.selector == "auto"
         trial = TRIAL_SHARE * context.budget.seconds if on_trial else 0
-        score = partial(self._score, trained) if held else None
+        scored = self._for_scoring(held, context)
+        score = partial(scored._score, trained) if held else None
         later = 2 * trial + CALIBRATING_SHARE * context.budget.seconds * bool(held)
         progress = context.less(later).fit(recipe, dataset, score)
 
         if context.accelerator.is_main_process:
             if trial:
-                trained = self._better_reading(trained, progress, trial, context)
+                trained = scored._better_reading(trained, progress, trial, context)
             if isinstance(model.network, T5Network) and not trained.base:
                 merge_adapter(model.network)
             with display.phase("Calibrating"):
                 calibrator = Calibrator(
-                    trained, rows, self.development, options.conventions, context
+                    trained, rows, scored.development, options.conventions, context
                 )
                 trained = calibrator.run()
             card = model_card(options, recipe, data, progress, trained)
@@ -137,6 +141,13 @@ class ExtractionTraining:
                 )
             aligned.append(align(row, self.options.conventions))
         return aligned
+
+    def _for_scoring(self, held: Sequence[AlignedRow], context: TrainingContext) -> Self:
+        most = max(round(SCORED_VALUES * context.budget.seconds), FEWEST_SCORED)
+        rows = [opening(row, most) for row in held]
+        if any(row is not whole.row for row, whole in zip(rows, held, strict=True)):
+            context.display.say(f"There is time to score only the first {most} values of a row.")
+        return replace(self, development=rows)
 
     def _recipe(self, specs: Sequence[FieldSpec], context: TrainingContext) -> Recipe[Model]:
         options, reason = self.options, ""

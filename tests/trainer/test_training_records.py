@@ -10,7 +10,7 @@ from genie import DataError, Extractor, Field
 from genie.data import read_rows
 from genie.normalize import Conventions
 from genie.trainer import record_search
-from genie.trainer.alignment import align
+from genie.trainer.alignment import align, opening
 from genie.trainer.dataset import ExtractionDataset
 from genie.trainer.fields import conform, fields_to_train
 from genie.trainer.schema_inference import infer_specs
@@ -110,6 +110,15 @@ def test_the_search_does_work_in_proportion_to_the_records(monkeypatch):
         ]
         work.append(len(calls) - sum(work))
     assert work[1] < 4.5 * work[0]
+
+
+def test_a_rows_opening_has_the_labels_of_its_own_lines():
+    given = table("Tea 1 2.00\n" * 9 + "Sum 18.00", *[("Tea", "1", "2.00")] * 9)
+    given["fields"] |= {"sum": "18.00", "amounts": ["2.00"] * 9, "mood": "calm"}
+    [row], _ = prepared(given)
+    short = opening(row, 3)
+    assert short.text == "\n".join(["Tea 1 2.00"] * 3) and len(short.records["items"]) == 3
+    assert short.fields == {"sum": (), "amounts": ("2.00",) * 3} and opening(row, 30) is row.row
 
 
 def test_each_column_gets_its_own_form():
