@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from pypdfium2 import PdfDocument
 from tabulate import tabulate
 
 from eval.extractive_qa import ExtractiveQa
@@ -82,6 +83,27 @@ def _scans(root: Path, step: int, as_text: bool) -> list[Case]:
     return _asked(rows, RECEIPT_FIELDS, step)
 
 
+def _contract_pdfs(root: Path, step: int) -> list[Case]:
+    parts = kleister.kleister(root / "kleister-nda")
+    rows = [
+        {"id": row["id"], "file": str(file), "fields": row["fields"]}
+        for row in (*parts["train"], *parts["dev"])
+        if (file := root.resolve() / "kleister-nda" / "documents" / row["id"]).exists()
+    ]
+    return _asked(rows, CONTRACT_FIELDS, step)
+
+
+def _in_stored_order(own: Iterable[Case], folder: Path) -> list[Case]:
+    """The same PDFs, with their text in the order in which the files hold it."""
+
+    def stored(row: Row) -> Row:
+        pages = PdfDocument(folder / Path(str(row.id)).with_suffix(".pdf"))
+        text = "\f".join(page.get_textpage().get_text_range() for page in pages)
+        return replace(row, text=text, source=None) if text.strip() else row
+
+    return [Case(stored(row), fields) for row, fields in own]
+
+
 BENCHMARKS = {
     "deepform": Benchmark(
         lambda root, step: _asked(
@@ -125,7 +147,18 @@ BENCHMARKS = {
         "upper",
         8,
     ),
+    "kleister-pdfs": Benchmark(_contract_pdfs, "upper", 2),
 }
+BENCHMARKS["deepform-stored"] = BENCHMARKS["deepform"]._replace(
+    cases=lambda root, step: _in_stored_order(
+        BENCHMARKS["deepform"].cases(root, step), root / "deepform" / "pdfs"
+    )
+)
+BENCHMARKS["kleister-pdfs-stored"] = BENCHMARKS["kleister-pdfs"]._replace(
+    cases=lambda root, step: _in_stored_order(
+        _contract_pdfs(root, step), root / "kleister-nda" / "documents"
+    )
+)
 
 
 def main() -> None:
