@@ -30,9 +30,7 @@ def main() -> None:
             boxes = args.corpora / "sroie" / "data" / "box" / f"{answer['id']}.csv"
             meant.append(_is_total(boxes, text.count("\n", 0, answer["starts"]["total"][0])))
             first.append(_is_total(boxes, text.count("\n", 0, places[0])))
-    print(
-        f"Of {len(meant)} totals, {sum(meant)} point at a total line; the first place: {sum(first)}."
-    )
+    print(f"Of {len(meant)} totals, {sum(meant)} are on a total line; first places: {sum(first)}.")
 
 
 def _is_total(file: Path, index: int) -> bool:

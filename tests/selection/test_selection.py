@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import genie
 from genie import Extractor, ModelError, OptionError
 from genie.decoding.grammar import Grammar, Markers, Quotes, Rules, State
-from genie.models.folder import load
+from genie.models.loading import load_model
 from genie.selection import oracle
 from genie.selection.choosing import choose
 from genie.text.excerpts import excerpt
@@ -86,7 +86,7 @@ def test_no_quote_runs_across_what_was_left_out(vocabulary):
     words = excerpt(vocabulary, text, [(0, 8), (len(text) - 8, len(text))])
     assert [text[w.start : w.end] for w in words if not w.gap] == ["pay", "Anna", "Ben", "paid"]
     passage = Passage(text, words)
-    grammar = Grammar(Quotes(passage), Markers(1, -1, -2, -3), Rules())
+    grammar = Grammar(Quotes(passage), Markers(1, -1, -2, -3, -4), Rules())
     assert grammar.allowed(grammar.advance(State(), vocabulary.id("▁Anna"))) == [1]
     assert passage.locate((4, len(text))) is None
     assert passage.between_gaps(1, 4) == [(1, 2), (3, 4)]
@@ -145,7 +145,9 @@ def test_the_neural_rankers_select_too(kind, tmp_path, tiny_bert, monkeypatch):
         stored_selector(long_payments(30, clauses=8), tmp_path / "m", selector=kind)["kind"] == kind
     )
     text = long_payments(1, seed=9)[0]["text"]
-    kept = [text[start:end] for start, end in load(tmp_path / "m").selector.select(text)]
+    kept = [
+        text[start:end] for start, end in load_model(tmp_path / "m", "cpu").selector.select(text)
+    ]
     assert len(kept) < 25 and any("total" in sentence for sentence in kept)
 
 

@@ -34,7 +34,7 @@ def test_t5_learns_and_its_folder_is_whole(trained):
     "options",
     [
         {"arch": "lstm", "epochs": 25, "learning_rate": 0.01},
-        {"arch": "lstm", "epochs": 50, "learning_rate": 0.01, "attention": "additive"},
+        {"arch": "lstm", "epochs": 50, "attention": "additive"},
         {"arch": "tagger", "epochs": 25, "base": "bilstm"},
         {"arch": "tagger", "epochs": 30, "base": "tiny_bert", "learning_rate": 0.005},
     ],
