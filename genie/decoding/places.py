@@ -14,7 +14,7 @@ from genie.decoding.quotes import Quotes
 from genie.text.words import Span, glue, overlap
 
 # Costs, on the scale of a log-probability.
-GLUED, BACKWARDS, SAME_WORDS = 0.7, 6.0, 1e3
+GLUED, BACK_IN_LINE, BACKWARDS, SAME_WORDS = 0.7, 1.0, 6.0, 1e3
 LINE_IN_RECORD, LINE_BETWEEN, MOST_LINES = 2.0, 0.3, 3
 
 
@@ -63,5 +63,8 @@ def _moves(quotes: Quotes, before: Item, item: Item) -> np.ndarray:
     lines = np.array(quotes.lines)
     apart = np.abs(lines[starts] - lines[stops - 1]).clip(max=MOST_LINES)
     is_fellow = before.record == item.record and before.column != item.column
-    costs = apart * (LINE_IN_RECORD if is_fellow else LINE_BETWEEN) + BACKWARDS * (starts < stops)
-    return costs + SAME_WORDS * ((starts < stops) & (firsts < ends))
+    is_back, is_level = starts < stops, apart == 0
+    must_turn = is_fellow & is_level & ~(is_level & ~is_back).any(1, keepdims=True)
+    back = np.where(must_turn, BACK_IN_LINE, BACKWARDS) * is_back
+    costs = apart * (LINE_IN_RECORD if is_fellow else LINE_BETWEEN) + back
+    return costs + SAME_WORDS * (is_back & (firsts < ends))

@@ -5,11 +5,13 @@
 
 The model names each cell's column before its value, in the order of the page, and skips the empty
 ones. So the order in which the columns were asked for does not matter. In a table, a cell
-follows closely on the one before it, and never lies beyond another record.
+stands close to the one before it, and never lies beyond another record.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from genie.decoding.grammar import Grammar, Item, Markers, Rules, State
@@ -121,19 +123,27 @@ class RecordGrammar(Grammar):
         return None
 
     def _near(self, state: State) -> frozenset[int] | None:
-        """Where the record's next cell may start, after any place of its last."""
+        """Where the record's next cell may start: after its last, or on a line that it is on.
+
+        A model often starts with a row's name, and goes back for the quantity before it.
+        """
         recent = state.items[-len(self._labels) :]
         quoted = [item for item in recent if item.record == state.record and item.places]
         if not self.rules.many or not quoted:
             return None
         words, lines, near = self.quotes.words, self.quotes.lines, set()
+        own_words = {word for item in quoted if item.words for word in range(*item.words)}
+        earlier = state.used - own_words
         for _, stop in quoted[-1].places:
             for word in range(stop, len(words)):
                 is_far = lines[word] > lines[stop - 1] + MOST_LINES
-                if is_far or word in state.used:
+                if is_far or word in earlier:
                     break
                 near.add(word)
-        return frozenset(word for word in near if words[word].lead)
+        for line in {lines[item.words[0]] for item in quoted if item.words}:
+            own = range(bisect_left(lines, line), bisect_right(lines, line))
+            near.update(takewhile(lambda word: word not in earlier, reversed(own)))
+        return frozenset(word for word in near - own_words if words[word].lead)
 
     def _filled(self, state: State) -> set[int]:
         recent = state.items[-len(self._labels) :]

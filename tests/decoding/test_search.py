@@ -146,7 +146,7 @@ def test_the_joint_layout_reads_the_same_whatever_the_order_of_the_fields(vocabu
 
 def test_a_cell_cannot_be_taken_from_a_far_row(vocabulary):
     model = Seq2SeqExtractor(None, vocabulary, "joint", 512)
-    text = "Ben total\nAnna paid\n" + "the city\n" * 7 + "due"
+    text = "Ben total\nsent Anna paid\n" + "the city\n" * 7 + "due"
     spec = FieldSpec(Field("rows", many=True, fields=["name", "order"]))
     [(_, job)] = model.jobs(Query(Passage(text, vocabulary.words(text)), [spec]))
     state = State()
@@ -157,11 +157,8 @@ def test_a_cell_cannot_be_taken_from_a_far_row(vocabulary):
     ):
         state = job.grammar.advance(state, token)
     offered = set(job.grammar.allowed(state))
-    assert [vocabulary.encode(word)[0] in offered for word in ("paid", "total", "due")] == [
-        True,
-        False,
-        False,
-    ]
+    words = ("sent", "paid", "total", "due")
+    assert [word for word in words if vocabulary.encode(word)[0] in offered] == ["sent", "paid"]
 
 
 def test_a_long_regular_list_goes_on_to_its_end_and_no_further(read, vocabulary):
