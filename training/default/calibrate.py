@@ -22,7 +22,7 @@ from training.markup import written
 
 NULL_BIASES = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
 # The greatest bias is taken that leaves F1 within this much of its best.
-F1_GIVEN_UP = 0.3
+F1_GIVEN_UP = 1.0
 
 
 class _Rebiased:
