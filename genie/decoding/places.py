@@ -23,27 +23,36 @@ def meant(quotes: Quotes, items: Sequence[Item], looks: np.ndarray) -> list[Item
     quoted = [item for item in items if item.places]
     if not quoted:
         return list(items)
-    costs, steps = _own_costs(quotes, quoted[0], looks), []
-    for before, item in pairwise(quoted):
-        paths = costs[:, None] + _moves(quotes, before, item)
-        steps.append(paths.argmin(0))
-        costs = paths.min(0) + _own_costs(quotes, item, looks)
-    path = [int(costs.argmin())]
-    for step in reversed(steps):
-        path.append(int(step[path[-1]]))
-    places: list[Span] = [item.places[at] for item, at in zip(quoted, path[::-1], strict=True)]
-    # Where two items would share a word, both keep the places that the grammar gave them.
-    while clashes := {
-        at
-        for one, other in pairwise(sorted(range(len(places)), key=places.__getitem__))
-        if overlap(places[one], places[other])
-        for at in (one, other)
-        if places[at] != quoted[at].words
-    }:
-        for at in clashes:
+    own = [_own_costs(quotes, item, looks) for item in quoted]
+    places = _best_path(quotes, quoted, own, BACK_IN_LINE)
+    if _clashes(places):  # a path that turns back can come to a word twice
+        places = _best_path(quotes, quoted, own, BACKWARDS)
+    # Where two items would still share a word, both keep the places that the grammar gave them.
+    while moved := [at for at in _clashes(places) if places[at] != quoted[at].words]:
+        for at in moved:
             places[at] = quoted[at].words or places[at]
     chosen = iter(places)
     return [item._replace(words=next(chosen)) if item.places else item for item in items]
+
+
+def _best_path(
+    quotes: Quotes, items: Sequence[Item], own: Sequence[np.ndarray], turn: float
+) -> list[Span]:
+    """turn: the cost of going back within a record's line."""
+    costs, steps = own[0], []
+    for (before, item), added in zip(pairwise(items), own[1:], strict=True):
+        paths = costs[:, None] + _moves(quotes, before, item, turn)
+        steps.append(paths.argmin(0))
+        costs = paths.min(0) + added
+    path = [int(costs.argmin())]
+    for step in reversed(steps):
+        path.append(int(step[path[-1]]))
+    return [item.places[at] for item, at in zip(items, path[::-1], strict=True)]
+
+
+def _clashes(places: Sequence[Span]) -> set[int]:
+    neighbours = pairwise(sorted(range(len(places)), key=places.__getitem__))
+    return {at for pair in neighbours if overlap(*(places[at] for at in pair)) for at in pair}
 
 
 def _own_costs(quotes: Quotes, item: Item, looks: np.ndarray) -> np.ndarray:
@@ -57,7 +66,7 @@ def _own_costs(quotes: Quotes, item: Item, looks: np.ndarray) -> np.ndarray:
     return (GLUED * glued - np.log(masses + 1e-6)).round(2)
 
 
-def _moves(quotes: Quotes, before: Item, item: Item) -> np.ndarray:
+def _moves(quotes: Quotes, before: Item, item: Item, turn: float) -> np.ndarray:
     """(places of the item before, places of this one)."""
     (firsts, stops), (starts, ends) = np.array(before.places).T[:, :, None], np.array(item.places).T
     lines = np.array(quotes.lines)
@@ -65,6 +74,6 @@ def _moves(quotes: Quotes, before: Item, item: Item) -> np.ndarray:
     is_fellow = before.record == item.record and before.column != item.column
     is_back, is_level = starts < stops, apart == 0
     must_turn = is_fellow & is_level & ~(is_level & ~is_back).any(1, keepdims=True)
-    back = np.where(must_turn, BACK_IN_LINE, BACKWARDS) * is_back
+    back = np.where(must_turn, turn, BACKWARDS) * is_back
     costs = apart * (LINE_IN_RECORD if is_fellow else LINE_BETWEEN) + back
     return costs + SAME_WORDS * (is_back & (firsts < ends))
