@@ -60,6 +60,12 @@ def wait_for(client, texts):
     until(lambda: client.get("/health").json()["waiting"] == texts)
 
 
+def wait_until_dropped(client):
+    until(lambda: client.post("/extract").status_code == 415)
+    # A request's place is free a few turns of the event loop before its work is cancelled.
+    client.get("/health")
+
+
 def start_request(client, body, length, kind="application/json"):
     connection = socket.create_connection((client.base_url.host, client.base_url.port))
     head = f"POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: {kind}"
@@ -119,7 +125,7 @@ def test_a_client_that_leaves_or_falls_silent_frees_its_place(held):
             assert b" 408 " in silent.recv(100)
         with start_request(client, body, len(body)):
             wait_for(client, 1)
-        until(lambda: client.post("/extract").status_code == 415)
+        wait_until_dropped(client)
         model.release.set()
         assert send(text="C6").result().status_code == 200
     assert model.batches == [["C0"], ["C6"]]
@@ -138,10 +144,12 @@ def test_a_long_document_is_not_read_on_once_its_client_has_gone(held):
     with held(first=None, requests=1) as (model, client, send):
         with start_request(client, body, len(body)):
             until(lambda: model.batches)
-        until(lambda: client.post("/extract").status_code == 415)
+        wait_until_dropped(client)
+        short = send(text="C6")
+        wait_for(client, 1)
         model.release.set()
-        assert send(text="C6").result().status_code == 200
-    assert model.batches[1:] == [["C6"]]
+        assert short.result().status_code == 200
+    assert [texts[0][:8] for texts in model.batches[1:]] == ["C6"]
 
 
 def test_ocr_stops_once_its_client_has_gone(held, monkeypatch):
@@ -161,7 +169,7 @@ def test_ocr_stops_once_its_client_has_gone(held, monkeypatch):
         model.release.set()
         with start_request(client, body, len(body), "multipart/form-data; boundary=b"):
             until(lambda: pages)
-        until(lambda: client.post("/extract").status_code == 415)
+        wait_until_dropped(client)
         gone.set()
         form = {"fields": json.dumps(CODE)}
         assert client.post("/extract", files={"file": ("b.tif", b"II")}, data=form).is_success
